@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.29)
+project(decant VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+find_package(Threads REQUIRED)
+
+# Every library comes from one environment, so all sources share one include path.
+find_path(DEPENDENCY_HEADERS arrow/api.h REQUIRED)
+cmake_path(GET DEPENDENCY_HEADERS PARENT_PATH DEPENDENCY_PREFIX)
+include_directories(src)
+include_directories(SYSTEM ${DEPENDENCY_HEADERS})
+link_directories(${DEPENDENCY_PREFIX}/lib ${DEPENDENCY_PREFIX}/lib/mariadb)
+add_link_options(LINKER:--as-needed)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror=return-type)
+add_compile_definitions(FMT_SHARED PCRE2_CODE_UNIT_WIDTH=8)
+
+# One target for each folder under src/. They are object libraries because steps register
+# themselves: nothing refers to their symbols.
+add_library(rooms INTERFACE)
+function(room name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/cli/main.cpp$")
+  if(sources)
+    add_library(decant_${name} OBJECT ${sources})
+    target_link_libraries(rooms INTERFACE $<TARGET_OBJECTS:decant_${name}> decant_${name} ${ARGN})
+  endif()
+endfunction()
+
+room(base fmt Threads::Threads)
+room(values arrow icuuc icui18n mpdec)
+room(graph)
+room(options)
+room(files zip z pcre2-8)
+room(spill)
+room(expr pcre2-8)
+room(db pq mariadb sqlite3 odbc odbcinst)
+room(sdk)
+room(documents pugixml yaml-cpp)
+room(engine)
+room(steps)
+room(entries)
+room(check)
+room(cli)
+
+set_source_files_properties(src/base/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS DECANT_VERSION="${PROJECT_VERSION}")
+
+add_executable(decant src/cli/main.cpp)
+target_link_libraries(decant PRIVATE rooms)
+
+file(GLOB_RECURSE unit_test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+add_executable(unit_tests ${unit_test_sources})
+target_compile_options(unit_tests PRIVATE -O0)
+target_link_libraries(unit_tests PRIVATE rooms gtest gtest_main)

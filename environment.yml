@@ -1,0 +1,51 @@
+# Everything that building, testing and benchmarking decant needs. `./dev` installs it.
+name: decant
+channels: [conda-forge, nodefaults]
+dependencies:
+  # toolchain
+  - gxx_linux-64=14.4
+  - gxx=14.4
+  - sysroot_linux-64=2.28  # the oldest glibc that the binary runs on
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - pkg-config=0.29
+  - mold=2.40
+  # engine
+  - libarrow=24.0.0=*_cpu
+  - libparquet=24.0.0
+  - icu=78.3
+  - libmpdec-devel=4.0
+  - pcre2=10.47
+  - fmt=12.1
+  # databases
+  - libpq=18.6
+  - mariadb-connector-c=3.4.8
+  - libsqlite=3.54
+  - unixodbc=2.3.14
+  # formats
+  - pugixml=1.15
+  - yaml-cpp=0.8
+  - simdjson=4.6
+  - libzip=1.12
+  - zlib
+  - openssl
+  # tests, their servers, and benchmark peers
+  - gtest=1.17
+  - python=3.11
+  - pytest=9.1
+  - pytest-xdist=3.8
+  - psycopg=3.3
+  - pymysql=1.2
+  - jsonschema=4.26
+  - pyyaml
+  - postgresql=18.6
+  - mysql-server=9.6
+  - mysql-client=9.6
+  - duckdb-cli=1.5.1
+  # linters
+  - clang-tools=21.1
+  - clang=21.1  # clang-tidy needs its stddef.h
+  - ruff=0.16
+  - mypy=2.3
+  - shellcheck=0.11

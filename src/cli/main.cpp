@@ -1,0 +1,5 @@
+#include <cstdio>
+
+#include "base/version.h"
+
+int main() { std::printf("decant %s\n", decant::version().data()); }

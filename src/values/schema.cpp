@@ -1,0 +1,84 @@
+#include "values/schema.h"
+
+#include <unicode/unistr.h>
+
+#include <algorithm>
+
+#include "base/diagnostic.h"
+
+namespace decant {
+namespace {
+
+std::string folded(std::string_view name) {
+  if (std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; })) {
+    return to_lower(name);
+  }
+  std::string result;
+  return icu::UnicodeString::fromUTF8(name).toLower().toUTF8String(result);
+}
+
+}  // namespace
+
+Schema::Schema() = default;
+Schema::Schema(const Schema& other) = default;
+Schema::Schema(Schema&& other) noexcept = default;
+Schema& Schema::operator=(const Schema& other) = default;
+Schema& Schema::operator=(Schema&& other) noexcept = default;
+Schema::~Schema() = default;
+
+Schema::Schema(std::vector<Field> fields) : fields_(std::move(fields)) { index_names(); }
+
+void Schema::index_names() {
+  by_name_.clear();
+  for (size_t i = 0; i < fields_.size(); ++i) by_name_.emplace(folded(fields_[i].name), i);
+}
+
+std::vector<std::string> Schema::names() const {
+  std::vector<std::string> names;
+  names.reserve(fields_.size());
+  for (const Field& field : fields_) names.push_back(field.name);
+  return names;
+}
+
+std::optional<size_t> Schema::find(std::string_view name) const {
+  const auto found = by_name_.find(folded(name));
+  if (found == by_name_.end()) return std::nullopt;
+  return found->second;
+}
+
+size_t Schema::index(std::string_view name) const {
+  if (const auto found = find(name)) return *found;
+  constexpr size_t kMostListed = 30;
+  std::vector<std::string> known = names();
+  Error error("unknown_field", "field \"{}\" is not in the input", name);
+  error.help(did_you_mean(name, known));
+  if (known.size() > kMostListed) {
+    known.resize(kMostListed);
+    known.emplace_back("...");
+  }
+  throw error.help(known.empty() ? "the input has no fields" : "it has " + join(known, ", "));
+}
+
+size_t Schema::add(Field field) {
+  const std::string wanted = field.name;
+  for (int suffix = 1; !wanted.empty() && find(field.name); ++suffix) {
+    field.name = message("{}_{}", wanted, suffix);
+  }
+  by_name_.emplace(folded(field.name), fields_.size());
+  fields_.push_back(std::move(field));
+  return fields_.size() - 1;
+}
+
+void Schema::replace(size_t index, Field field) {
+  const bool renamed = fields_[index].name != field.name;
+  fields_[index] = std::move(field);
+  if (renamed) index_names();
+}
+
+bool Schema::has_types_of(const Schema& other) const {
+  return std::ranges::equal(fields_, other.fields_, {}, &Field::type, &Field::type);
+}
+
+SchemaPtr share(Schema schema) { return std::make_shared<const Schema>(std::move(schema)); }
+
+}  // namespace decant

@@ -1,0 +1,120 @@
+"""Runs the format checks, linters and type checker on the given files, or on all of them."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# A folder under src/ includes only folders on lower floors.
+FLOORS = [
+    ["base"],
+    ["values", "graph"],
+    ["options", "files", "spill"],
+    ["expr", "db"],
+    ["sdk", "state"],
+    ["documents"],
+    ["engine", "steps", "entries"],
+    ["check", "copy"],
+    ["sqoop"],
+    ["cli"],
+]
+SHELL_SCRIPTS = {"dev", ".ci/run"}
+# Sources that clang-tidy has passed, each named by a hash of all that its verdict depends on.
+TIDY_PASSES = Path(os.environ["CCACHE_DIR"]).parent / "tidy-passes"
+
+
+def project_files() -> list[str]:
+    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
+    names = subprocess.check_output(command, text=True).splitlines()
+    return [name for name in names if Path(name).exists()]
+
+
+def passes(command: list[str], files: list[str]) -> bool:
+    return not files or subprocess.run([*command, *files], check=False).returncode == 0
+
+
+def keeps_to_floors(files: list[str]) -> bool:
+    floor = {folder: number for number, folders in enumerate(FLOORS) for folder in folders}
+    faults = []
+    for name in (name for name in files if name.startswith("src/")):
+        own = Path(name).parts[1]
+        for other in re.findall(r'#include "(\w+)/', Path(name).read_text()):
+            if other != own and floor[other] >= floor[own]:
+                faults.append(f"{name}: {own} may not include {other}, which is not below it")
+    for fault in faults:
+        print(fault)
+    return not faults
+
+
+def included_text(source: Path, seen: set[Path]) -> bytes:
+    """Join a source with every project header that it reaches."""
+    text = source.read_bytes()
+    for name in re.findall(r'#include "([^"]+)"', text.decode()):
+        for header in (Path("src") / name, source.parent / name):
+            if header.exists() and header not in seen:
+                seen.add(header)
+                text += included_text(header, seen)
+    return text
+
+
+def is_tidy(source: str, command: str) -> bool:
+    flags = [flag for flag in shlex.split(command) if flag.startswith(("-D", "-std"))]
+    inputs = Path(".clang-tidy").read_text() + os.environ["DECANT_TOOLCHAIN"] + " ".join(flags)
+    digest = hashlib.sha256(inputs.encode() + included_text(Path(source), set())).hexdigest()
+    if (TIDY_PASSES / digest).exists():
+        return True
+    tidy = ["clang-tidy", "-p", "build", "--quiet", source]
+    result = subprocess.run(tidy, capture_output=True, text=True, check=False)
+    if result.returncode == 0:
+        (TIDY_PASSES / digest).touch()
+    else:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def are_tidy(sources: list[str]) -> bool:
+    TIDY_PASSES.mkdir(parents=True, exist_ok=True)
+    entries = json.loads(Path("build/compile_commands.json").read_text())
+    commands = {os.path.relpath(entry["file"]): entry["command"] for entry in entries}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return all(list(pool.map(lambda source: is_tidy(source, commands[source]), sources)))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--format", action="store_true", help="rewrite the files instead")
+    parser.add_argument("files", nargs="*")
+    arguments = parser.parse_args()
+    files = arguments.files or project_files()
+    cpp = [name for name in files if name.endswith((".cpp", ".h"))]
+    python = [name for name in files if name.endswith(".py")]
+    shell = [name for name in files if name.endswith(".sh") or name in SHELL_SCRIPTS]
+    if arguments.format:
+        results = [
+            passes(["clang-format", "-i"], cpp),
+            passes(["ruff", "check", "--quiet", "--select=I", "--fix"], python),
+            passes(["ruff", "format", "--quiet"], python),
+        ]
+    else:
+        results = [
+            passes(["clang-format", "--dry-run", "--Werror"], cpp),
+            passes(["ruff", "format", "--check", "--quiet"], python),
+            passes(["ruff", "check", "--quiet"], python),
+            passes(["mypy"], [name for name in python if not name.startswith("tests/")]),
+            passes(["shellcheck", "--external-sources"], shell),
+            keeps_to_floors(cpp),
+            are_tidy([name for name in cpp if name.endswith(".cpp")]),
+        ]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
