@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+
+#include "base/log.h"
+#include "base/memory_budget.h"
+#include "graph/project.h"
+#include "sdk/step_context.h"
+#include "sdk/transactions.h"
+
+namespace decant {
+
+enum class Status { Running, Finished, Failed, Stopped };
+std::string_view status_name(Status status);
+
+/// How one step, with all its copies, or one run of a job entry is doing.
+struct Progress {
+  std::string name;
+  std::string type;
+  Status status = Status::Running;
+  Counts counts;
+  double seconds = 0;
+};
+
+/// Sees the rows that a step writes, each once. Steps call it from their own threads.
+using RowTap = std::function<void(const std::string& step, const Batch& batch)>;
+
+/// Follows a run from outside. Any thread may call it; `depth` is 0 for the file that was named.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  /// A few times a second while a transformation runs, and once with its final status.
+  virtual void transformation(const std::string& /*name*/, int /*depth*/, Status /*status*/,
+                              const std::vector<Progress>& /*steps*/) {}
+  /// When a job entry starts and when it ends.
+  virtual void entry(const std::string& /*job*/, int /*depth*/, const Progress& /*entry*/) {}
+  /// For each error, which is also logged.
+  virtual void failure(const Diagnostic& /*diagnostic*/) {}
+};
+
+/// What everything that one command runs has in common.
+struct Runtime {
+  graph::Project project;
+  MemoryBudget memory{size_t{512} << 20};
+  size_t batch_rows = 8192;
+  CommitMode commit = CommitMode::AtEnd;
+  Observer* observer = nullptr;
+};
+
+/// The job that runs a transformation or another job.
+class Caller {
+ public:
+  virtual ~Caller() = default;
+  /// For a Set Variables step. Throws when no job stands where the scope points.
+  virtual void set_variable(const std::string& name, const std::string& value,
+                            VariableScope scope) = 0;
+  virtual Timestamp started() const = 0;
+};
+
+/// What one run of a transformation or job starts from.
+struct Launch {
+  Runtime& runtime;
+  /// With the document's parameters and its Internal.* variables set: see `engine/parameters.h`.
+  Variables variables;
+  std::vector<std::string> arguments;
+  Result previous;
+  Log log;
+  std::stop_token stop;
+  Caller* caller = nullptr;
+  int depth = 0;
+  RowTap tap;
+};
+
+}  // namespace decant

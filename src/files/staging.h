@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace decant::files {
+
+/// Takes the bytes of a file. Errors name the file that the user asked for.
+class ByteSink {
+ public:
+  virtual ~ByteSink() = default;
+  virtual void write(std::string_view bytes) = 0;
+  /// Must be called for the bytes to count. Destroying an unclosed sink abandons them.
+  virtual void close() = 0;
+};
+
+/// The files that a run writes, kept aside until the run has succeeded. Any thread may use it.
+class Staging {
+ public:
+  Staging();
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  /// Deletes whatever was not published, and the folders that were made for it.
+  ~Staging();
+
+  enum class Mode { Replace, Append };
+
+  /// Opens a file that `publish` will put at the path, or add to its end. Opening a path again
+  /// with Append goes on after what was staged for it. Two replacements of one path would lose
+  /// the first one's rows, so the second throws.
+  std::unique_ptr<ByteSink> open(const std::string& path, Mode mode, bool create_folder);
+  /// Whether the path is there already, or will be once this is published.
+  bool will_exist(const std::string& path) const;
+
+  /// Does all that can fail for lack of space or rights, and makes it durable. Appends happen
+  /// here, and are undone if `publish` never comes.
+  void prepare();
+  /// Renames the files into place. Should one fail, the error lists those that were published.
+  void publish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace decant::files

@@ -1,0 +1,57 @@
+import os
+import secrets
+import sqlite3
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import psycopg
+import pymysql
+import pytest
+from harness import Database, Decant
+
+
+def new_database(variable):
+    """A name, and its URL on the server that the variable names."""
+    assert variable in os.environ, f"{variable} is not set: run the tests with ./dev test"
+    name = f"test_{secrets.token_hex(6)}"
+    return name, urlsplit(os.environ[variable])._replace(path=f"/{name}")
+
+
+@pytest.fixture
+def decant(tmp_path):
+    return Decant(tmp_path)
+
+
+@pytest.fixture
+def postgres():
+    name, url = new_database("DECANT_TEST_POSTGRES")
+    with psycopg.connect(os.environ["DECANT_TEST_POSTGRES"], autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        with psycopg.connect(url.geturl(), autocommit=True) as connection:
+            yield Database(url.geturl(), connection)
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def mysql():
+    name, url = new_database("DECANT_TEST_MYSQL")
+    login = {"host": url.hostname, "port": url.port, "user": url.username, "password": url.password}
+    with pymysql.connect(**login, autocommit=True, ssl={"check_hostname": False}) as connection:
+        database = Database(url.geturl(), connection)
+        database(f"CREATE DATABASE {name}")
+        connection.select_db(name)
+        yield database
+        database(f"DROP DATABASE {name}")
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    path = tmp_path / "test.db"
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        yield Database(f"sqlite:{path}", connection)
+
+
+@pytest.fixture(params=["postgres", "mysql", "sqlite"])
+def database(request):
+    """Each kind of database in turn."""
+    return request.getfixturevalue(request.param)
