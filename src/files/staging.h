@@ -29,7 +29,7 @@ class Staging {
 
   /// Opens a file that `publish` will put at the path, or add to its end. Opening a path again
   /// with Append goes on after what was staged for it. Two replacements of one path would lose
-  /// the first one's rows, so the second throws.
+  /// the first one's rows, so the second throws. A device or a pipe is written at once.
   std::unique_ptr<ByteSink> open(const std::string& path, Mode mode, bool create_folder);
   /// Whether the path is there already, or will be once this is published.
   bool will_exist(const std::string& path) const;
@@ -37,12 +37,16 @@ class Staging {
   /// Does all that can fail for lack of space or rights, and makes it durable. Appends happen
   /// here, and are undone if `publish` never comes.
   void prepare();
-  /// Renames the files into place. Should one fail, the error lists those that were published.
+  /// After `prepare`, renames the files into place. Should one fail, the error lists those that
+  /// were published.
   void publish();
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
+
+/// Whether a name in a folder is that of a file kept aside, which is not data.
+bool is_staged_name(std::string_view name);
 
 }  // namespace decant::files

@@ -1,0 +1,309 @@
+#include "files/staging.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <ranges>
+#include <set>
+
+#include "base/diagnostic.h"
+#include "files/descriptor.h"
+
+namespace decant::files {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kAsidePrefix = ".decant-";
+constexpr std::string_view kAsideSuffix = ".tmp";
+constexpr off_t kWritebackBytes = off_t{4} << 20;
+constexpr size_t kCopyBytes = size_t{1} << 20;
+constexpr int kMostLinks = 40;
+
+[[noreturn]] void fail(const std::string& shown, int number = errno) {
+  throw errno_error(message("cannot write {}", shown), number).at({shown});
+}
+
+Descriptor open_file(const std::string& path, int flags, const std::string& shown) {
+  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, 0666));
+  if (!file.is_open()) fail(shown);
+  return file;
+}
+
+void write_all(const Descriptor& file, std::string_view bytes, const std::string& shown) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail(shown);
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+void copy_into(const Descriptor& target, const std::string& source, const std::string& shown) {
+  const Descriptor file = open_file(source, O_RDONLY, shown);
+  std::string block(kCopyBytes, '\0');
+  while (const ssize_t size = ::read(file.number(), block.data(), block.size())) {
+    if (size < 0 && errno != EINTR) fail(shown);
+    if (size > 0) write_all(target, {block.data(), static_cast<size_t>(size)}, shown);
+  }
+}
+
+/// The descriptor of this process that a path such as /dev/fd/1 stands for.
+std::optional<int64_t> own_descriptor(std::string_view path) {
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    if (path.starts_with(folder)) return parse_integer(path.substr(folder.size()));
+  }
+  return std::nullopt;
+}
+
+/// One spelling for each file, with links followed, even to a file that is not there yet.
+std::string real_path(const std::string& shown) {
+  std::error_code problem;
+  fs::path path = fs::absolute(shown, problem);
+  for (int links = 0; !problem && links < kMostLinks; ++links) {
+    if (own_descriptor(path.native())) return path;
+    const fs::path next = fs::read_symlink(path, problem);
+    if (problem) {
+      path = fs::weakly_canonical(path, problem);
+      if (!problem) return path;
+    } else {
+      path = path.parent_path() / next;
+    }
+  }
+  fail(shown, problem ? problem.value() : ELOOP);
+}
+
+std::string folder_of(const std::string& path) { return fs::path(path).parent_path(); }
+
+/// Writes to a descriptor, and has the kernel start on the disk early so that the final fsync has
+/// little left to wait for.
+class FileSink : public ByteSink {
+ public:
+  /// `ended` learns whether the bytes count.
+  FileSink(Descriptor file, std::string shown, std::function<void(bool)> ended = nullptr)
+      : file_(std::move(file)), shown_(std::move(shown)), ended_(std::move(ended)) {}
+  FileSink(const FileSink&) = delete;
+  FileSink& operator=(const FileSink&) = delete;
+  ~FileSink() override {
+    if (ended_) ended_(false);
+  }
+
+  void write(std::string_view bytes) override {
+    write_all(file_, bytes, shown_);
+    waiting_ += static_cast<off_t>(bytes.size());
+    if (waiting_ < kWritebackBytes) return;
+    const off_t end = ::lseek(file_.number(), 0, SEEK_CUR);
+    ::sync_file_range(file_.number(), end - waiting_, waiting_, SYNC_FILE_RANGE_WRITE);
+    waiting_ = 0;
+  }
+
+  void close() override {
+    if (!file_.is_open()) return;
+    if (::close(file_.release()) != 0) fail(shown_);
+    if (ended_) std::exchange(ended_, nullptr)(true);
+  }
+
+ private:
+  Descriptor file_;
+  std::string shown_;
+  std::function<void(bool)> ended_;
+  off_t waiting_ = 0;
+};
+
+/// A hidden file beside a target. Sinks that are open at once each get their own.
+struct Part {
+  std::string path;
+  bool in_use = true;
+  /// Whether a sink on it was closed.
+  bool counts = false;
+};
+
+struct Target {
+  std::string shown;
+  bool replaces = false;
+  /// In the order of their bytes. Once prepared, a replacement has one at most and an append none.
+  std::vector<std::shared_ptr<Part>> parts;
+  /// Set once an append has touched the file itself.
+  std::optional<off_t> size_before;
+  std::optional<off_t> size_after;
+  bool created = false;
+};
+
+Descriptor create_part(const std::string& path, Target& target) {
+  uint64_t random = 0;
+  if (::getrandom(&random, sizeof(random), 0) < 0) fail(target.shown);
+  const std::string aside =
+      message("{}/{}{:016x}{}", folder_of(path), kAsidePrefix, random, kAsideSuffix);
+  Descriptor file = open_file(aside, O_WRONLY | O_CREAT | O_EXCL, target.shown);
+  target.parts.push_back(std::make_shared<Part>(aside));
+  if (struct stat old{}; ::stat(path.c_str(), &old) == 0) {
+    // Only root may give a file away; others can still keep its group.
+    if (::fchown(file.number(), old.st_uid, old.st_gid) != 0) {
+      std::ignore = ::fchown(file.number(), static_cast<uid_t>(-1), old.st_gid);
+    }
+    ::fchmod(file.number(), old.st_mode & ACCESSPERMS);
+  }
+  return file;
+}
+
+/// Adds all parts but the first few to the end of a file, durably, and deletes them.
+void merge_parts(Target& target, size_t kept, const Descriptor& file) {
+  for (const auto& part : target.parts | std::views::drop(kept)) {
+    copy_into(file, part->path, target.shown);
+    ::unlink(part->path.c_str());
+  }
+  target.parts.resize(kept);
+  if (::fsync(file.number()) != 0) fail(target.shown);
+}
+
+void append_parts(const std::string& path, Target& target) {
+  target.created = ::access(path.c_str(), F_OK) != 0;
+  const Descriptor file = open_file(path, O_WRONLY | O_APPEND | O_CREAT, target.shown);
+  // Another run may be adding to the same file.
+  ::flock(file.number(), LOCK_EX);
+  target.size_before = ::lseek(file.number(), 0, SEEK_END);
+  merge_parts(target, 0, file);
+  target.size_after = ::lseek(file.number(), 0, SEEK_END);
+}
+
+void undo_append(const std::string& path, const Target& target) {
+  struct stat now{};
+  if (!target.size_before || ::stat(path.c_str(), &now) != 0) return;
+  // Cutting it back now would take another writer's lines too.
+  if (target.size_after && now.st_size != *target.size_after) return;
+  if (target.created && *target.size_before == 0) {
+    ::unlink(path.c_str());
+  } else {
+    std::ignore = ::truncate(path.c_str(), *target.size_before);
+  }
+}
+
+}  // namespace
+
+bool is_staged_name(std::string_view name) {
+  return name.starts_with(kAsidePrefix) && name.ends_with(kAsideSuffix);
+}
+
+struct Staging::State {
+  std::mutex mutex;
+  std::map<std::string, Target> targets;
+  std::vector<std::string> made_folders;
+
+  void make_folder(const std::string& folder, const std::string& shown) {
+    if (::access(folder.c_str(), F_OK) == 0) return;
+    make_folder(folder_of(folder), shown);
+    if (::mkdir(folder.c_str(), ACCESSPERMS) == 0) {
+      made_folders.push_back(folder);
+    } else if (errno != EEXIST) {
+      fail(shown);
+    }
+  }
+};
+
+Staging::Staging() : state_(std::make_shared<State>()) {}
+
+Staging::~Staging() {
+  for (const auto& [path, target] : state_->targets) {
+    for (const auto& part : target.parts) ::unlink(part->path.c_str());
+    undo_append(path, target);
+  }
+  for (const auto& folder : state_->made_folders | std::views::reverse) ::rmdir(folder.c_str());
+}
+
+std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, bool create_folder) {
+  const std::string path = real_path(shown);
+  if (const auto number = own_descriptor(path)) {
+    Descriptor copy(::fcntl(static_cast<int>(*number), F_DUPFD_CLOEXEC, 0));
+    if (!copy.is_open()) fail(shown);
+    return std::make_unique<FileSink>(std::move(copy), shown);
+  }
+  if (struct stat old{}; ::stat(path.c_str(), &old) == 0) {
+    if (!S_ISREG(old.st_mode)) {
+      return std::make_unique<FileSink>(open_file(path, O_WRONLY, shown), shown);
+    }
+    // A rename would replace a read-only file without a word.
+    if (::access(path.c_str(), W_OK) != 0) fail(shown);
+  }
+
+  const std::scoped_lock lock(state_->mutex);
+  if (create_folder) state_->make_folder(folder_of(path), shown);
+  if (::access(folder_of(path).c_str(), F_OK) != 0 && errno == ENOENT) {
+    throw Error("io", "cannot write {}: there is no folder {}", shown, folder_of(path))
+        .at({shown})
+        .help("create the folder, or let the step create it");
+  }
+  Target& target = state_->targets[path];
+  if (mode == Mode::Replace && !target.parts.empty()) {
+    throw Error("written_twice", "{} is written twice, so the first rows would be lost", shown)
+        .at({shown})
+        .help("give each step or copy a file of its own, or let them all append");
+  }
+  if (target.parts.empty()) target = {.shown = shown, .replaces = mode == Mode::Replace};
+  const bool goes_on = !target.parts.empty() && !target.parts.back()->in_use;
+  Descriptor file =
+      goes_on ? open_file(target.parts.back()->path, O_WRONLY, shown) : create_part(path, target);
+  const auto part = target.parts.back();
+  part->in_use = true;
+  const off_t start = ::lseek(file.number(), 0, SEEK_END);
+  return std::make_unique<FileSink>(std::move(file), shown,
+                                    [state = state_, part, start](bool closed) {
+                                      const std::scoped_lock ending(state->mutex);
+                                      if (!closed)
+                                        std::ignore = ::truncate(part->path.c_str(), start);
+                                      part->in_use = false;
+                                      part->counts = part->counts || closed;
+                                    });
+}
+
+bool Staging::will_exist(const std::string& path) const {
+  if (::access(path.c_str(), F_OK) == 0) return true;
+  const std::string real = real_path(path);
+  const std::scoped_lock lock(state_->mutex);
+  const auto found = state_->targets.find(real);
+  return found != state_->targets.end() && !found->second.parts.empty();
+}
+
+void Staging::prepare() {
+  const std::scoped_lock lock(state_->mutex);
+  for (auto& [path, target] : state_->targets) {
+    std::erase_if(target.parts, [](const auto& part) {
+      if (!part->counts) ::unlink(part->path.c_str());
+      return !part->counts;
+    });
+    if (target.parts.empty()) continue;
+    if (target.replaces) {
+      merge_parts(target, 1, open_file(target.parts[0]->path, O_WRONLY | O_APPEND, target.shown));
+    } else {
+      append_parts(path, target);
+    }
+  }
+}
+
+void Staging::publish() {
+  const std::scoped_lock lock(state_->mutex);
+  std::vector<std::string> published;
+  std::set<std::string> folders;
+  for (auto& [path, target] : state_->targets) {
+    if (!target.parts.empty() && ::rename(target.parts[0]->path.c_str(), path.c_str()) != 0) {
+      Error error = errno_error(message("cannot put {} in place", target.shown), errno);
+      if (!published.empty()) error.note("already published: " + join(published, ", "));
+      throw Error(error.at({target.shown}));
+    }
+    published.push_back(target.shown);
+    target = {};
+    folders.insert(folder_of(path));
+  }
+  for (const std::string& made : state_->made_folders) folders.insert(folder_of(made));
+  state_->made_folders.clear();
+  for (const std::string& folder : folders) {
+    // Some file systems cannot sync a folder, and the files are in place either way.
+    ::fsync(Descriptor(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)).number());
+  }
+}
+
+}  // namespace decant::files
