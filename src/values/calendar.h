@@ -26,6 +26,23 @@ constexpr int64_t floor_divide(int64_t value, int64_t divisor) {
 int64_t days_from_civil(CivilDate date);
 CivilDate civil_from_days(int64_t days);
 int days_in_month(int64_t year, int month);
+/// As Java counts: 1 is Sunday and 7 is Saturday.
+int day_of_week(int64_t days);
+
+/// How a country numbers its weeks. The defaults are those of the United States.
+struct WeekRules {
+  int first_day = 1;     ///< As `day_of_week` counts.
+  int minimal_days = 1;  ///< That the first week of a year or month has within it.
+
+  struct Week {
+    int64_t year = 0;
+    int number = 0;
+  };
+  /// The day on which week 1 begins, for a year or month that begins on day `first`.
+  int64_t first_week_start(int64_t first) const;
+  Week week_of(int64_t days) const;
+};
+constexpr WeekRules kIsoWeeks{2, 4};
 
 /// A time zone. "Local" seconds count from 1970-01-01 00:00 on its clocks. Any thread may use it.
 class Zone {
@@ -44,6 +61,8 @@ class Zone {
   int64_t to_local(int64_t seconds) const { return seconds + offset_at(seconds); }
   /// As in Java: a time that the clocks skip moves forward, and one they show twice is the later.
   int64_t from_local(int64_t local_seconds) const;
+  /// The part of `offset_at` that is daylight saving.
+  int saving_at(int64_t seconds) const;
 
  private:
   struct Rules;
