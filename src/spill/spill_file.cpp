@@ -99,7 +99,6 @@ SpillFile::SpillFile(SpillFile&& other) noexcept
     : folder_(std::move(other.folder_)),
       descriptor_(std::exchange(other.descriptor_, -1)),
       written_(other.written_),
-      read_(other.read_),
       waiting_(std::move(other.waiting_)) {}
 
 SpillFile::~SpillFile() {
@@ -125,28 +124,37 @@ void SpillFile::push(const Batch& batch) {
   move_all(bytes.size(), folder_, [&](size_t done) {
     return pwrite(descriptor_, bytes.data() + done, bytes.size() - done, written_ + done);
   });
+  waiting_.push_back({batch.schema(), batch.rows(), bytes.size(), written_});
   written_ += bytes.size();
-  waiting_.push_back({batch.schema(), batch.rows(), bytes.size()});
 }
 
 std::optional<Batch> SpillFile::pop() {
   if (waiting_.empty()) return std::nullopt;
-  const Record record = std::move(waiting_.front());
+  Batch batch = peek(0);
   waiting_.pop_front();
+  if (waiting_.empty()) clear();
+  return batch;
+}
+
+void SpillFile::clear() {
+  waiting_.clear();
+  written_ = 0;
+}
+
+Batch SpillFile::peek(size_t index) const {
+  const Record& record = waiting_[index];
   Bytes bytes;
   char* start = bytes.room(record.bytes);
   move_all(record.bytes, folder_, [&](size_t done) {
-    return pread(descriptor_, start + done, record.bytes - done, read_ + done);
+    return pread(descriptor_, start + done, record.bytes - done, record.offset + done);
   });
-  read_ += record.bytes;
-  if (waiting_.empty()) read_ = written_ = 0;
 
   const char* position = start;
   std::vector<Column> columns;
   columns.reserve(record.schema->size());
   for (size_t i = 0; i < record.schema->size(); ++i)
     columns.push_back(decode(position, record.rows));
-  return Batch(record.schema, std::move(columns), record.rows);
+  return {record.schema, std::move(columns), record.rows};
 }
 
 }  // namespace decant

@@ -19,13 +19,18 @@ class SpillFile {
   void push(const Batch& batch);
   /// Nothing when all were taken.
   std::optional<Batch> pop();
+  /// Reads a batch and leaves it there. The next one to be taken is number 0.
+  Batch peek(size_t index) const;
+  size_t size() const { return waiting_.size(); }
   bool empty() const { return waiting_.empty(); }
+  void clear();
 
  private:
   struct Record {
     SchemaPtr schema;
     size_t rows;
     size_t bytes;
+    int64_t offset;
   };
 
   void open();
@@ -33,7 +38,6 @@ class SpillFile {
   std::string folder_;
   int descriptor_ = -1;
   int64_t written_ = 0;
-  int64_t read_ = 0;
   std::deque<Record> waiting_;
 };
 
