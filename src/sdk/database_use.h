@@ -20,6 +20,11 @@ struct DatabaseUse {
   /// With its variables resolved. Empty when rows name the table.
   std::string table;
   std::string sql;
+  std::string schema;
+  /// A Write that first empties its table.
+  bool truncates = false;
+  /// OpaqueSql that runs before any row flows, and never again.
+  bool once = false;
 };
 
 }  // namespace decant

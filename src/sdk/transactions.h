@@ -5,9 +5,12 @@
 
 #include "db/database.h"
 #include "sdk/database_use.h"
+#include "sdk/result.h"
 #include "sdk/scope.h"
 
 namespace decant {
+
+class DatabaseLink;
 
 /// When a transformation's database writes commit.
 enum class CommitMode {
@@ -45,6 +48,15 @@ class Transactions {
   Transactions& operator=(const Transactions&) = delete;
   /// Rolls back whatever is not committed.
   ~Transactions();
+
+  const TransactionPlan& plan() const;
+
+  /// For one copy of a step: its way to the database of its nth DatabaseUse. It must not outlive
+  /// this.
+  std::unique_ptr<DatabaseLink> link(std::string_view step, size_t nth = 0);
+  /// Carries what a copy's SQL did before any row flowed to the time when the copy runs.
+  void remember_counts(const std::string& step, int copy, const Counts& counts);
+  Counts remembered_counts(const std::string& step, int copy) const;
 
   // The engine calls these once every step has ended.
 

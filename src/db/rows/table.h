@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "db/database.h"
+
+namespace decant::db {
+
+/// A table's name from text that nobody vetted, such as a row's. It cannot end its own quotes.
+TableName safe_table_name(const Dialect& dialect, std::string_view schema, std::string_view table);
+
+/// A table that is known to be there. Finding it and its columns leaves a transaction unharmed.
+class Table {
+ public:
+  /// Throws "unknown_table", with the nearest name. `dialect` spells the columns.
+  Table(Database& database, Dialect dialect, TableName name);
+
+  const TableName& name() const { return name_; }
+  /// Nothing for what the catalogue does not list, such as a synonym.
+  const std::optional<TableInfo>& info() const { return info_; }
+
+  /// A column as SQL spells it, found in any letter case. Throws "unknown_column".
+  std::string column(std::string_view written) const;
+  /// Of a column that `column` spelt; null where the catalogue does not list it.
+  const ColumnInfo* column_info(std::string_view spelt) const;
+
+ private:
+  std::optional<Error> probe(std::string_view selected) const;
+
+  Database* database_;
+  Dialect dialect_;
+  TableName name_;
+  std::optional<TableInfo> info_;
+};
+
+}  // namespace decant::db
