@@ -16,6 +16,9 @@ class NumberPattern {
   /// Throws "bad_pattern" for a mask that Java refuses.
   explicit NumberPattern(std::string_view mask, NumberSymbols symbols = {});
 
+  /// Java's `setMaximumFractionDigits`.
+  void show_fraction_up_to(int digits) { max_fraction_ = std::max(digits, min_fraction_); }
+
   void print_integer(int64_t value, Bytes& out) const;
   void print_number(double value, Bytes& out) const;
   /// Takes a BigNumber column's text.

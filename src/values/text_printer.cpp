@@ -77,6 +77,11 @@ TextPrinter::Plan::Plan(const Field& field, const Conventions& conventions)
     if (!mask.empty()) dates.emplace(mask, settings);
   } else if (is_numeric(type)) {
     if (!mask.empty()) numbers.emplace(mask, number_symbols(format, conventions));
+    // Kettle does not round a Number whose mask has changed since it was read lazily.
+    if (kettle && type == Type::Number && field.lazy && !format.mask.empty() &&
+        format.mask != field.lazy->from().format.mask) {
+      numbers->show_fraction_up_to(50);
+    }
     if (format.decimal != ".") other_point = format.decimal;
   }
 }
