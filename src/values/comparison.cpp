@@ -30,14 +30,6 @@ int compare_binary(std::string_view left, std::string_view right) {
   return one == left.end() ? 0 : static_cast<int8_t>(*one) - static_cast<int8_t>(*two);
 }
 
-Type common_type(Type left, Type right, const Conventions& conventions) {
-  if (left == Type::Integer && right == Type::Number) return right;
-  // Without Kettle's history, the right side never loses a fraction.
-  const bool wider = (left == Type::Integer && right == Type::BigNumber) ||
-                     (left == Type::Date && right == Type::Timestamp);
-  return wider && !conventions.kettle ? right : left;
-}
-
 void append_ordered(int64_t value, Bytes& out) {
   const uint64_t shifted = static_cast<uint64_t>(value) ^ (uint64_t{1} << 63);
   out.append_raw(std::endian::native == std::endian::big ? shifted : __builtin_bswap64(shifted));
@@ -64,6 +56,14 @@ void append_decimal_key(std::string_view text, Bytes& out) {
 }
 
 }  // namespace
+
+Type common_type(Type left, Type right, const Conventions& conventions) {
+  if (left == Type::Integer && right == Type::Number) return right;
+  // Without Kettle's history, the right side never loses a fraction.
+  const bool wider = (left == Type::Integer && right == Type::BigNumber) ||
+                     (left == Type::Date && right == Type::Timestamp);
+  return wider && !conventions.kettle ? right : left;
+}
 
 struct Comparer::Plan {
   Plan(const Field& left, const Field& right, const Conventions& conventions);

@@ -16,6 +16,9 @@ inline bool counts_as_null(const Column& column, size_t row, const Conventions& 
          (conventions.empty_is_null && column.type() == Type::String && column.text(row).empty());
 }
 
+/// The type in which a Comparer compares values of these two.
+Type common_type(Type left, Type right, const Conventions& conventions);
+
 /// Kettle's `compare` between the values of two fields, by the left one's Ordering.
 /// NULLs equal each other and come first. The right side is converted to the left one's type,
 /// except that an Integer and a Number compare as Numbers.

@@ -1,0 +1,220 @@
+#include <cmath>
+
+#include "base/diagnostic.h"
+#include "steps/rows/aggregates/accumulator.h"
+#include "values/comparison.h"
+#include "values/decimal.h"
+
+namespace decant {
+namespace {
+
+// Each of these adds values in the order of their rows, as Kettle does, so that Numbers round
+// alike.
+
+struct IntegerSum {
+  static constexpr size_t kBytesElsewhere = 0;
+  static Type type(Total total) {
+    return total == Total::ExactAverage ? Type::Number : Type::Integer;
+  }
+
+  void add(const Column& values, size_t row) { sum += values.integer(row); }
+  void append(Total total, int64_t count, ColumnBuilder& out) const {
+    if (total == Total::ExactAverage) return out.append_number(static_cast<double>(sum) / count);
+    const __int128 result = total == Total::Sum ? sum : sum / count;
+    if (result < INT64_MIN || result > INT64_MAX) {
+      throw Error("number_too_large", "a sum is too large for an Integer")
+          .help("make the field a BigNumber before it is summed");
+    }
+    out.append_integer(static_cast<int64_t>(result));
+  }
+
+  __int128 sum = 0;
+};
+
+struct NumberSum {
+  static constexpr size_t kBytesElsewhere = 0;
+  static Type type(Total /*total*/) { return Type::Number; }
+
+  void add(const Column& values, size_t row) { sum += values.number(row); }
+  void append(Total total, int64_t count, ColumnBuilder& out) const {
+    out.append_number(total == Total::Sum ? sum : sum / count);
+  }
+
+  /// Adding to minus zero changes no value, not even minus zero.
+  double sum = -0.0;
+};
+
+struct DecimalSum {
+  static constexpr size_t kBytesElsewhere = 128;
+  static Type type(Total /*total*/) { return Type::BigNumber; }
+
+  void add(const Column& values, size_t row) { sum = sum + Decimal(values.text(row)); }
+  void append(Total total, int64_t count, ColumnBuilder& out) const {
+    out.append_text(total == Total::Sum ? sum.text() : sum.divided_by(Decimal(count)).text());
+  }
+
+  Decimal sum;
+};
+
+template <typename Sum>
+struct CountedSum {
+  void add(const Column& values, size_t row) {
+    if (values.is_null(row)) return;
+    sum.add(values, row);
+    ++count;
+  }
+  void append(Total total, ColumnBuilder& out) const {
+    if (count == 0) return out.append_null();
+    sum.append(total, count, out);
+  }
+
+  Sum sum;
+  int64_t count = 0;
+};
+
+template <typename Sum>
+class Totals : public Accumulator {
+ public:
+  explicit Totals(Total total) : total_(total) {}
+
+  void add(const Column& values, std::span<const size_t> groups, size_t count) override {
+    sums_.resize(count);
+    for (size_t row = 0; row < groups.size(); ++row) sums_[groups[row]].add(values, row);
+  }
+
+  Column finish(size_t count) override {
+    sums_.resize(count);
+    ColumnBuilder out(Sum::type(total_), count);
+    for (const auto& sum : std::exchange(sums_, {})) sum.append(total_, out);
+    return out.finish();
+  }
+
+  size_t bytes() const override {
+    return sums_.size() * (sizeof(CountedSum<Sum>) + Sum::kBytesElsewhere);
+  }
+
+ private:
+  Total total_;
+  std::vector<CountedSum<Sum>> sums_;
+};
+
+template <typename Sum>
+class RunningTotals : public RunningAccumulator {
+ public:
+  explicit RunningTotals(Total total) : total_(total) {}
+
+  Column add(const Column& values, std::span<const size_t> groups, size_t count) override {
+    sums_.resize(count);
+    ColumnBuilder out(Sum::type(total_), groups.size());
+    for (size_t row = 0; row < groups.size(); ++row) {
+      sums_[groups[row]].add(values, row);
+      sums_[groups[row]].append(total_, out);
+    }
+    return out.finish();
+  }
+
+  void reset() override { sums_.clear(); }
+
+ private:
+  Total total_;
+  std::vector<CountedSum<Sum>> sums_;
+};
+
+template <typename Base, template <typename> class Kind>
+std::unique_ptr<Base> for_type(Type type, Total total) {
+  if (type == Type::Integer) return std::make_unique<Kind<IntegerSum>>(total);
+  if (type == Type::BigNumber) return std::make_unique<Kind<DecimalSum>>(total);
+  return std::make_unique<Kind<NumberSum>>(total);
+}
+
+/// By Welford's method.
+class Deviations : public Accumulator {
+ public:
+  Deviations(bool of_sample, bool kettle) : of_sample_(of_sample), kettle_(kettle) {}
+
+  void add(const Column& values, std::span<const size_t> groups, size_t count) override {
+    moments_.resize(count);
+    for (size_t row = 0; row < groups.size(); ++row) {
+      if (values.is_null(row)) continue;
+      Moments& group = moments_[groups[row]];
+      const double distance = values.number(row) - group.mean;
+      group.mean += distance / ++group.count;
+      group.squares += distance * (values.number(row) - group.mean);
+    }
+  }
+
+  Column finish(size_t count) override {
+    moments_.resize(count);
+    ColumnBuilder out(Type::Number, count);
+    for (const Moments& group : std::exchange(moments_, {})) {
+      const double divisor = of_sample_ ? group.count - 1 : group.count;
+      // For a sample of one, Kettle divides zero by zero.
+      if (group.count == 0 || (divisor == 0 && !kettle_)) {
+        out.append_null();
+      } else {
+        out.append_number(std::sqrt(group.squares / divisor));
+      }
+    }
+    return out.finish();
+  }
+
+  size_t bytes() const override { return moments_.size() * sizeof(Moments); }
+
+ private:
+  struct Moments {
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+  };
+
+  bool of_sample_;
+  bool kettle_;
+  std::vector<Moments> moments_;
+};
+
+class Counter : public Accumulator {
+ public:
+  Counter(bool skips_nulls, Conventions conventions)
+      : skips_nulls_(skips_nulls), conventions_(std::move(conventions)) {}
+
+  void add(const Column& values, std::span<const size_t> groups, size_t count) override {
+    counts_.resize(count);
+    for (size_t row = 0; row < groups.size(); ++row) {
+      if (!skips_nulls_ || !counts_as_null(values, row, conventions_)) ++counts_[groups[row]];
+    }
+  }
+
+  Column finish(size_t count) override {
+    counts_.resize(count);
+    ColumnBuilder out(Type::Integer, count);
+    for (const int64_t rows : std::exchange(counts_, {})) out.append_integer(rows);
+    return out.finish();
+  }
+
+  size_t bytes() const override { return counts_.size() * sizeof(int64_t); }
+
+ private:
+  bool skips_nulls_;
+  Conventions conventions_;
+  std::vector<int64_t> counts_;
+};
+
+}  // namespace
+
+AccumulatorPtr total_accumulator(Type type, Total total) {
+  return for_type<Accumulator, Totals>(type, total);
+}
+
+std::unique_ptr<RunningAccumulator> running_accumulator(Type type, Total total) {
+  return for_type<RunningAccumulator, RunningTotals>(type, total);
+}
+
+AccumulatorPtr deviation_accumulator(bool of_sample, const Conventions& conventions) {
+  return std::make_unique<Deviations>(of_sample, conventions.kettle);
+}
+
+AccumulatorPtr count_accumulator(bool skips_nulls, const Conventions& conventions) {
+  return std::make_unique<Counter>(skips_nulls, conventions);
+}
+
+}  // namespace decant

@@ -1,0 +1,132 @@
+#include <algorithm>
+
+#include "sdk/step.h"
+#include "spill/key_table.h"
+#include "steps/rows/aggregates/aggregation.h"
+#include "steps/rows/keys.h"
+
+namespace decant {
+namespace {
+
+/// Groups get their numbers from a hash table. Once that has used its part of the budget it takes
+/// no new keys, and the rows of other groups are sorted and grouped at the end. So no group is
+/// ever computed in pieces, and results do not depend on the budget.
+class Group : public Step {
+ public:
+  Group(GroupPlan plan, bool always_a_row, const Conventions& conventions)
+      : plan_(std::move(plan)),
+        always_a_row_(always_a_row),
+        sorts_all_(std::ranges::any_of(plan_.results, &Aggregate::grows)),
+        encoder_(exact_key_encoder(fields_at(*plan_.needed, plan_.keys), conventions)) {}
+
+  void start(StepContext& context) override {
+    share_.emplace(context.memory());
+    aggregation_.emplace(plan_, spill_settings(context));
+    postponed_.emplace(spill_settings(context));
+  }
+
+  void consume(const Batch& batch, StepContext& /*context*/) override {
+    has_rows_ = true;
+    const Batch rows = batch.selected(plan_.needed, plan_.needed_indexes).converted();
+    const Column keys = encoder_.encode(columns_at(rows, plan_.keys), rows.rows());
+    const Rows groups = is_full_ ? table_.find(keys) : table_.insert(keys);
+    if (sorts_all_) {
+      postponed_->add(rows, numbered_keys(groups, keys));
+    } else if (is_full_) {
+      add_or_postpone(rows, keys, groups);
+    } else {
+      aggregation_->add(rows, groups);
+    }
+    // Arrays double as they grow, and the results are a copy. The rest is left to the sort.
+    constexpr size_t kHeadroom = 3;
+    const size_t bytes = table_.bytes() + aggregation_->bytes();
+    share_->hold(kHeadroom * bytes);
+    is_full_ = is_full_ || share_->should_spill();
+    share_->hold(bytes);
+  }
+
+  void finish(StepContext& context) override {
+    if (!has_rows_) return always_a_row_ ? context.emit(row_for_no_input()) : void();
+    table_ = KeyTable();
+    emit_groups(context);
+    share_->hold(0);
+    KeyBoundaries boundaries;
+    postponed_->drain_with_keys([&](const Batch& rows, const Column& keys) {
+      Rows starts = boundaries.next(keys);
+      if (aggregation_->groups() == 0) starts.erase(starts.begin());
+      const GroupCut cut(rows.rows(), starts);
+      aggregation_->add(cut.head_of(rows), cut.head_groups);
+      if (cut.ends_groups) emit_groups(context);
+      aggregation_->add(cut.tail_of(rows), cut.tail_groups);
+    });
+    emit_groups(context);
+  }
+
+ private:
+  void add_or_postpone(const Batch& rows, const Column& keys, const Rows& groups) {
+    Rows known;
+    Rows known_groups;
+    Rows others;
+    for (size_t row = 0; row < groups.size(); ++row) {
+      (groups[row] == kNoRow ? others : known).push_back(row);
+      if (groups[row] != kNoRow) known_groups.push_back(groups[row]);
+    }
+    aggregation_->add(rows.take(known), known_groups);
+    postponed_->add(rows.take(others), keys.take(others));
+  }
+
+  void emit_groups(StepContext& context) {
+    const Batch results = aggregation_->finish();
+    for (size_t first = 0; first < results.rows(); first += context.batch_rows()) {
+      context.emit(results.slice(first, std::min(context.batch_rows(), results.rows() - first)));
+    }
+  }
+
+  Batch row_for_no_input() const {
+    std::vector<Value> values;
+    values.reserve(plan_.results.size());
+    for (const Aggregate& result : plan_.results) {
+      values.push_back(result.counts ? Value::of_integer(0) : Value(result.field.type));
+    }
+    return Batch::of_row(plan_.result_fields, values);
+  }
+
+  GroupPlan plan_;
+  bool always_a_row_;
+  /// Results that grow with their rows are made one group after another.
+  bool sorts_all_;
+  KeyEncoder encoder_;
+  KeyTable table_;
+  bool is_full_ = false;
+  bool has_rows_ = false;
+  std::optional<MemoryShare> share_;
+  std::optional<Aggregation> aggregation_;
+  std::optional<Sorter> postponed_;
+};
+
+Bound bind(const GroupOptions& options, BindContext& context) {
+  const GroupPlan plan = plan_grouping(options, Grouping::InMemory, context);
+  return {plan.result_fields,
+          std::make_unique<Group>(plan, options.always_a_row, context.conventions())};
+}
+
+void describe(StepSpec<GroupOptions>& step) {
+  step.name = "group";
+  step.kettle = "MemoryGroupBy";
+  step.family = "Rows";
+  step.summary =
+      "Gives a row for each group of equal keys, in the order in which they first came as long as "
+      "they fit in memory.";
+  step.example =
+      "- group:\n"
+      "    by: country\n"
+      "    aggregates:\n"
+      "      - {name: orders, function: count_rows}\n"
+      "      - {name: total, function: sum, field: amount}";
+  step.implement(declare_grouping, bind);
+}
+
+const bool registered = register_step(describe);
+
+}  // namespace
+}  // namespace decant
