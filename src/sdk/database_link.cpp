@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "db/rows/statement_kind.h"
 #include "sdk/session.h"
 #include "spill/spill_file.h"
 
@@ -167,5 +168,17 @@ void Turn::leave_open(std::function<void()> flush) {
 void Turn::flush() { link_.session_.flush_except(nullptr); }
 
 void Turn::commit() { link_.session_.commit(); }
+
+bool Turn::outside_if_needed(std::string_view statement, const std::function<void()>& run) {
+  const bool outside = link_.placement_.commit != Commit::ByItself && database().in_transaction() &&
+                       db::ends_transaction(database(), statement);
+  if (outside) {
+    commit();
+    lasts("committed all that the run had done in " + database().address().display());
+  }
+  run();
+  if (outside) database().begin();
+  return outside;
+}
 
 }  // namespace decant

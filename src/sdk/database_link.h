@@ -87,6 +87,9 @@ class Turn {
   void leave_open(std::function<void()> flush);
   void flush();
   void commit();
+  /// Calls `run`. Where the server would end the transaction for this statement, it commits before
+  /// and begins again after, and returns true.
+  bool outside_if_needed(std::string_view statement, const std::function<void()>& run);
 
  private:
   DatabaseLink& link_;
