@@ -1,5 +1,8 @@
 #include "base/file_text.h"
 
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -21,6 +24,26 @@ std::string read_whole_file(const std::string& path) {
   }
   if (std::ferror(file.get()) != 0) throw errno_error("cannot read " + path, errno);
   return text;
+}
+
+std::string read_text_file(const std::string& path, const std::string& charset) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(charset.c_str(), &status));
+  if (U_FAILURE(status) != 0) {
+    throw Error("bad_charset", "{} is not a known character set", quoted_value(charset)).at({path});
+  }
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
+  const std::string bytes = read_whole_file(path);
+  const icu::UnicodeString decoded(bytes.data(), static_cast<int32_t>(bytes.size()),
+                                   converter.getAlias(), status);
+  if (U_FAILURE(status) != 0) {
+    throw Error("bad_charset", "this file is not {} text", charset)
+        .at({path})
+        .help(message("save it as {}", charset));
+  }
+  std::string text;
+  return decoded.tempSubString(decoded.charAt(0) == 0xFEFF ? 1 : 0).toUTF8String(text);
 }
 
 }  // namespace decant

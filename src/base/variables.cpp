@@ -1,5 +1,7 @@
 #include "base/variables.h"
 
+#include <unistd.h>
+
 #include <charconv>
 
 #include "base/diagnostic.h"
@@ -73,6 +75,18 @@ void Variables::set(std::string_view name, std::string_view value) {
 }
 
 void Variables::unset(std::string_view name) { own_values().erase(std::string(name)); }
+
+Variables Variables::over_environment() const {
+  Variables merged = *this;
+  for (char** each = environ; *each != nullptr; ++each) {
+    const std::string_view entry = *each;
+    const size_t equals = entry.find('=');
+    if (equals != std::string_view::npos && !values_->contains(entry.substr(0, equals))) {
+      merged.set(entry.substr(0, equals), entry.substr(equals + 1));
+    }
+  }
+  return merged;
+}
 
 Variables::Map& Variables::own_values() {
   if (values_.use_count() > 1) values_ = std::make_shared<Map>(*values_);

@@ -31,6 +31,9 @@ class Variables {
   void unset(std::string_view name);
   const Map& all() const { return *values_; }
 
+  /// These, and the process's environment variables where these have no value.
+  Variables over_environment() const;
+
   /// Replaces `%%NAME%%`, then `${NAME}`, then `$[hex]`. An unknown name stays as it is written.
   std::string resolve(const Text& text) const;
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <stop_token>
 
@@ -45,11 +43,16 @@ class Observer {
 
 /// What everything that one command runs has in common.
 struct Runtime {
+  Runtime(graph::Project project, size_t memory_bytes)
+      : project(std::move(project)), memory(memory_bytes) {}
+
   graph::Project project;
-  MemoryBudget memory{size_t{512} << 20};
+  MemoryBudget memory;
   size_t batch_rows = 8192;
   CommitMode commit = CommitMode::AtEnd;
   Observer* observer = nullptr;
+  /// Off where the observer shows the steps' counts itself.
+  bool log_counts = true;
 };
 
 /// The job that runs a transformation or another job.
@@ -59,14 +62,19 @@ class Caller {
   /// For a Set Variables step. Throws when no job stands where the scope points.
   virtual void set_variable(const std::string& name, const std::string& value,
                             VariableScope scope) = 0;
+  /// Of the outermost job.
   virtual Timestamp started() const = 0;
+  /// Whether this job, or one that runs it, was read from the file.
+  virtual bool is_running(const std::string& file) const = 0;
 };
 
 /// What one run of a transformation or job starts from.
 struct Launch {
   Runtime& runtime;
-  /// With the document's parameters and its Internal.* variables set: see `engine/parameters.h`.
+  /// Inherited from the project or the calling job.
   Variables variables;
+  /// Values for the parameters that the document declares.
+  Variables::Map parameters;
   std::vector<std::string> arguments;
   Result previous;
   Log log;

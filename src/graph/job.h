@@ -9,6 +9,12 @@ struct Entry : Element {
   int number = 0;
   /// Runs the entries that follow it side by side.
   bool parallel = false;
+
+  /// Kettle's SPECIAL type is both the start entry and the dummy one.
+  bool is_start() const {
+    return syntax == Syntax::Yaml ? type == "start"
+                                  : type == "SPECIAL" && settings.flag_at("start");
+  }
 };
 
 enum class Follow { Always, OnSuccess, OnFailure };

@@ -27,6 +27,13 @@ AnyOptions ElementType::read(const graph::Element& element,
   return options;
 }
 
+AnyOptions ElementType::read_or_throw(const graph::Element& element) const {
+  std::vector<Diagnostic> problems;
+  AnyOptions options = read(element, problems);
+  if (!problems.empty()) throw Error(problems.front());
+  return options;
+}
+
 bool ElementType::is_called(std::string_view type, Syntax syntax) const {
   if (syntax == Syntax::Yaml) return type == name;
   return !kettle.empty() && std::ranges::any_of(split(kettle, "|"), [&](const std::string& id) {

@@ -35,6 +35,8 @@ struct ElementType {
   Options options_of(const AnyOptions& options) const;
   /// Reads an element's settings. Problems are appended with the element's file and name.
   AnyOptions read(const graph::Element& element, std::vector<Diagnostic>& problems) const;
+  /// Throws the first problem instead.
+  AnyOptions read_or_throw(const graph::Element& element) const;
   bool is_called(std::string_view type, Syntax syntax) const;
 
   template <typename Struct>

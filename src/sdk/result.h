@@ -40,6 +40,9 @@ struct Result {
   /// Paths, each once, in the order that they were added.
   std::vector<std::string> files;
   Counts counts;
+
+  /// Appends to `files`, and drops repeated paths.
+  void add_files(const std::vector<std::string>& paths);
 };
 
 }  // namespace decant

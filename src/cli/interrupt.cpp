@@ -1,0 +1,56 @@
+#include "cli/interrupt.h"
+
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+#include "cli/command.h"
+
+namespace decant::cli {
+namespace {
+
+sem_t signalled;
+std::atomic<time_t> first_signal_time = 0;
+
+void on_signal(int number) {
+  // Supervisors such as `timeout` signal both the process and its group: that is still one request.
+  const time_t now = time(nullptr);
+  time_t first = 0;
+  if (first_signal_time.compare_exchange_strong(first, now)) {
+    sem_post(&signalled);
+  } else if (now > first + 1) {
+    _exit(128 + number);
+  }
+}
+
+std::stop_source watch_signals() {
+  std::stop_source source;
+  sem_init(&signalled, 0, 0);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action{};
+    sigaction(number, nullptr, &action);
+    if (number == SIGHUP && action.sa_handler == SIG_IGN) continue;  // under nohup
+    action.sa_handler = on_signal;
+    action.sa_flags = SA_RESTART;
+    sigaction(number, &action, nullptr);
+  }
+  // A stop runs callbacks, which a signal handler may not.
+  std::thread([source]() mutable {
+    while (sem_wait(&signalled) != 0) continue;
+    tell("Stopping. Interrupt again to end at once.\n");
+    source.request_stop();
+  }).detach();
+  return source;
+}
+
+}  // namespace
+
+std::stop_token stop_on_interrupt() {
+  static const std::stop_source source = watch_signals();
+  return source.get_token();
+}
+
+}  // namespace decant::cli

@@ -1,0 +1,108 @@
+#include "documents/xml.h"
+
+#include <algorithm>
+#include <pugixml.hpp>
+
+#include "base/diagnostic.h"
+#include "base/file_text.h"
+
+namespace decant {
+namespace {
+
+constexpr int kDeepest = 200;
+
+/// What `<?xml ... encoding="..."?>` names, or a byte order mark.
+std::string declared_charset(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
+  const std::string_view declaration = bytes.substr(0, bytes.find("?>"));
+  const size_t key = declaration.find("encoding");
+  if (!bytes.starts_with("<?xml") || key == std::string_view::npos) return "UTF-8";
+  const size_t start = declaration.find_first_of("\"'", key) + 1;
+  return std::string(declaration.substr(start, declaration.find_first_of("\"'", start) - start));
+}
+
+class TreeReader {
+ public:
+  TreeReader(std::string_view text, const std::string& path) : text_(text), path_(path) {}
+
+  /// Offsets must be asked for in the order of the text.
+  int line_at(size_t offset) {
+    offset = std::clamp(offset, counted_, text_.size());
+    line_ += static_cast<int>(std::count(text_.begin() + counted_, text_.begin() + offset, '\n'));
+    counted_ = offset;
+    return line_;
+  }
+
+  Node read(const pugi::xml_node& element, int depth) {
+    Node node = Node::scalar(element.name(), "");
+    node.line = line_at(element.offset_debug());
+    if (depth > kDeepest) {
+      throw Error("limit", "XML is nested more than {} deep", kDeepest).at({path_, node.line});
+    }
+    for (const pugi::xml_node& child : element.children()) {
+      if (child.type() == pugi::node_element) {
+        node.add(read(child, depth + 1));
+      } else {
+        node.text += child.value();
+      }
+    }
+    if (!node.children.empty()) node.text.clear();
+    return node;
+  }
+
+ private:
+  std::string_view text_;
+  const std::string& path_;
+  size_t counted_ = 0;
+  int line_ = 1;
+};
+
+void write_element(const Node& node, size_t depth, std::string& out) {
+  out.append(2 * depth, ' ');
+  if (node.children.empty() && node.text.empty()) {
+    out += "<" + node.name + "/>\n";
+    return;
+  }
+  out += "<" + node.name + (node.children.empty() ? ">" : ">\n");
+  for (const char byte : node.text) {
+    if (byte == '<' || byte == '>' || byte == '&') {
+      out += byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : "&amp;";
+    } else if (byte >= 0 && byte < ' ' && byte != '\n') {
+      out += message("&#{};", static_cast<int>(byte));
+    } else {
+      out += byte;
+    }
+  }
+  for (const Node& child : node.children) write_element(child, depth + 1, out);
+  if (!node.children.empty()) out.append(2 * depth, ' ');
+  out += "</" + node.name + ">\n";
+}
+
+}  // namespace
+
+Node read_xml(const std::string& path) {
+  return parse_xml(read_text_file(path, declared_charset(read_whole_file(path))), path);
+}
+
+Node parse_xml(const std::string& text, const std::string& path) {
+  pugi::xml_document document;
+  // A separator may well be one space or tab, so text that is all blanks counts.
+  const pugi::xml_parse_result parsed =
+      document.load_buffer(text.data(), text.size(),
+                           pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
+  TreeReader reader(text, path);
+  if (!parsed) {
+    throw Error("bad_xml", "this is not well-formed XML: {}", to_lower(parsed.description()))
+        .at({path, reader.line_at(parsed.offset)})
+        .help("the file may be cut short or hold a merge conflict; restore it or mend that line");
+  }
+  return reader.read(document.document_element(), 0);
+}
+
+std::string write_xml(const Node& root) {
+  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  write_element(root, 0, text);
+  return text;
+}
+
+}  // namespace decant

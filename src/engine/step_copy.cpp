@@ -1,0 +1,294 @@
+#include "engine/step_copy.h"
+
+#include <algorithm>
+
+#include "base/cancellation.h"
+#include "base/ordered_work.h"
+
+namespace decant {
+namespace {
+
+// Below this, handing a batch to another core costs more than it saves.
+constexpr size_t kRowsWorthSpreading = 512;
+
+/// Keeps what a BatchMap sends from another thread, until it is its turn.
+class Recording : public Output {
+ public:
+  void emit(const Batch& batch) override {
+    calls_.emplace_back([batch](Output& output) { output.emit(batch); });
+  }
+  void emit_to(std::string_view step, const Batch& batch) override {
+    calls_.emplace_back(
+        [step = std::string(step), batch](Output& output) { output.emit_to(step, batch); });
+  }
+  void reject(const Batch& batch, const Rejections& rejections) override {
+    calls_.emplace_back([batch, rejections](Output& output) { output.reject(batch, rejections); });
+  }
+  void replay(Output& output) const {
+    for (const auto& call : calls_) call(output);
+  }
+
+ private:
+  std::vector<std::function<void(Output&)>> calls_;
+};
+
+std::string listed(const Schema& schema) {
+  std::vector<std::string> fields;
+  for (const Field& field : schema) {
+    fields.push_back(message("{} {}", field.name, type_name(field.type)));
+  }
+  return join(fields, ", ");
+}
+
+/// Rows from several steps count by position, as in Kettle.
+Batch with_fields(const Batch& batch, const SchemaPtr& fields) {
+  if (batch.schema() == fields || fields->has_types_of(*batch.schema())) {
+    return batch.relabelled(fields);
+  }
+  throw Error("mixed_fields", "rows with different fields arrive at this step")
+      .note("some have " + listed(*fields))
+      .note("others have " + listed(*batch.schema()))
+      .help("give every input the same types in the same order, with Select values");
+}
+
+}  // namespace
+
+StepCopy::StepCopy(RunState& run, size_t step, int copy)
+    : Surrounded(run.surroundings.of(*run.plan.steps[step].step)),
+      run_(run),
+      planned_(run.plan.steps[step]),
+      copy_(copy),
+      inbox_(batch_rows()),
+      ordinary_(planned_.step->distribute, batch_rows()),
+      errors_(true, batch_rows()) {
+  enter_step_copy(surroundings_, copy, planned_.copies);
+  surroundings_.log = log().about(message("{}.{}", name(), copy));
+  const std::stop_source& source = planned_.survives_failure ? run.stop_survivors
+                                   : planned_.inputs.empty() ? run.stop_sources
+                                                             : run.stop_main;
+  surroundings_.stop = source.get_token();
+}
+
+void StepCopy::connect(const PlannedHop& hop, Route route) {
+  if (hop.is_error) {
+    errors_.add(route);
+  } else if (hop.is_target) {
+    const std::string target = to_lower(run_.plan.steps[hop.to].step->name);
+    targets_.try_emplace(target, true, batch_rows()).first->second.add(route);
+  } else {
+    ordinary_.add(route);
+  }
+}
+
+void StepCopy::run_before_rows() {
+  try {
+    if (planned_.step->on_error) error_rows_.emplace(*planned_.step->on_error, *this);
+    if (planned_.type->before_rows) planned_.type->before_rows(planned_.options.get(), *this);
+  } catch (const std::exception&) {
+    throw current_error().at(planned_.step->location).step(name());
+  }
+}
+
+void StepCopy::run() {
+  Status status = Status::Finished;
+  try {
+    bind_and_run();
+  } catch (const Cancelled&) {
+    if (run_.stop_main.stop_requested()) status = Status::Stopped;
+  } catch (const std::exception&) {
+    status = Status::Failed;
+    // Before the outputs close, so that no step takes this for the end of its input.
+    run_.fail(current_error().at(planned_.step->location).step(name()).diagnostic());
+  }
+  inbox_.abandon();
+  close_outputs();
+  const std::scoped_lock lock(progress_mutex_);
+  status_ = status;
+  end_ = Clock::now();
+}
+
+void StepCopy::bind_and_run() {
+  std::optional<Batch> first = read(Inbox::kMain);
+  if (!first && planned_.survives_failure) throw_if_stopped(run_.stop_main.get_token());
+  input_ = first ? first->schema() : inbox_.fields(Inbox::kMain, stop());
+  input_was_empty_ = !first && has_input();
+
+  std::optional<Bound> bound = bind();
+  output_ = bound ? bound->output : input_;
+  if (!bound) return;
+  if (bound->step) {
+    run_step(*bound->step, std::move(first));
+  } else {
+    run_map(std::move(bound->map), std::move(first));
+  }
+  if (error_rows_ && !errors_.leads_anywhere() && progress().counts.rejected > 0) {
+    log().warn(counted(progress().counts.rejected, "rejected row") +
+               " went nowhere, because the error hop is disabled");
+  }
+}
+
+std::optional<Bound> StepCopy::bind() {
+  try {
+    return planned_.type->bind(planned_.options.get(), *this);
+  } catch (Error& error) {
+    // Kettle looks fields up at the first row, so a stale branch that gets none does no harm.
+    const bool harmless = conventions().kettle && input_was_empty_ &&
+                          !planned_.type->side_effects && error.code() == "unknown_field";
+    if (!harmless) throw;
+    log().warn(message("{}; no row arrived, so the run goes on", error.what()));
+    return std::nullopt;
+  }
+}
+
+void StepCopy::run_step(Step& step, std::optional<Batch> batch) {
+  step.start(*this);
+  for (; batch; batch = read(Inbox::kMain)) {
+    step.consume(planned_.type->any_fields ? *batch : with_fields(*batch, input_), *this);
+    rows_before_ += batch->rows();
+  }
+  step.finish(*this);
+}
+
+void StepCopy::run_map(BatchMap map, std::optional<Batch> batch) {
+  OrderedWork work;
+  for (; batch; batch = read(Inbox::kMain)) {
+    if (batch->schema() != input_ && !input_->has_types_of(*batch->schema())) {
+      // It holds no state, so it can start afresh on rows with other fields.
+      work.finish();
+      input_ = batch->schema();
+      map = bind()->map;
+    }
+    const Batch rows = with_fields(*batch, input_);
+    // With nothing queued behind it, this thread keeps up by itself.
+    if (rows.rows() < kRowsWorthSpreading || !inbox_.is_ready(Inbox::kMain)) {
+      work.finish();
+      map(rows, *this);
+      rows_before_ += rows.rows();
+      continue;
+    }
+    work.add([this, &map, rows]() -> OrderedWork::Completion {
+      auto recording = std::make_shared<Recording>();
+      map(rows, *recording);
+      return [this, recording, count = rows.rows()] {
+        recording->replay(*this);
+        rows_before_ += count;
+      };
+    });
+  }
+  work.finish();
+}
+
+std::optional<Batch> StepCopy::read(size_t stream) {
+  std::optional<Batch> batch = inbox_.pop(stream, stop());
+  if (batch) count({.read = batch->rows()});
+  return batch;
+}
+
+SchemaPtr StepCopy::info_fields(std::string_view step) {
+  const size_t stream = run_.plan.info_hop(planned_, step);
+  SchemaPtr& fields = info_fields_[stream];
+  if (!fields) fields = inbox_.fields(stream, stop());
+  return fields;
+}
+
+std::optional<Batch> StepCopy::read_info(std::string_view step) {
+  const SchemaPtr fields = info_fields(step);
+  const std::optional<Batch> batch = read(run_.plan.info_hop(planned_, step));
+  return batch ? std::optional(with_fields(*batch, fields)) : std::nullopt;
+}
+
+void StepCopy::send(Router& router, const Batch& batch) {
+  throw_if_stopped(stop());
+  if (run_.launch.tap) run_.launch.tap(name(), batch);
+  count({.written = batch.rows()});
+  router.send(batch, stop());
+}
+
+void StepCopy::emit(const Batch& batch) {
+  output_ = batch.schema();
+  send(ordinary_, batch);
+}
+
+void StepCopy::emit_to(std::string_view step, const Batch& batch) {
+  // As in Kettle, rows for a target whose hop is disabled are dropped.
+  const auto target = targets_.find(to_lower(step));
+  if (target != targets_.end()) send(target->second, batch);
+}
+
+void StepCopy::reject(const Batch& batch, const Rejections& rejections) {
+  if (rejections.empty()) return;
+  const Counts so_far = progress().counts;
+  const uint64_t before = has_input() ? rows_before_ : so_far.written + so_far.rejected;
+  if (!error_rows_) throw as_error(rejections.front(), before + rejections.front().row + 1);
+  const ErrorRows::Outcome outcome = error_rows_->take(batch, rejections, before);
+  count({.rejected = outcome.rows.rows()});
+  errors_.send(outcome.rows, stop());
+  if (outcome.broken_limit) throw Error(*outcome.broken_limit);
+}
+
+void StepCopy::close_outputs() {
+  ordinary_.close(output_);
+  for (auto& [name, router] : targets_) router.close(output_);
+  const SchemaPtr& rejected = has_input() || !output_ ? input_ : output_;
+  errors_.close(error_rows_ ? error_rows_->fields_for(rejected) : nullptr);
+}
+
+void StepCopy::count(const Counts& more) {
+  const std::scoped_lock lock(progress_mutex_);
+  counts_ += more;
+}
+
+Progress StepCopy::progress() const {
+  const std::scoped_lock lock(progress_mutex_);
+  const std::chrono::duration<double> time =
+      (status_ == Status::Running ? Clock::now() : end_) - start_;
+  return {name(), planned_.step->type, status_, counts_, time.count()};
+}
+
+files::Staging& StepCopy::staging() {
+  return planned_.survives_failure ? run_.surviving_files : run_.main_files;
+}
+
+void StepCopy::cannot_undo(std::string what) {
+  constexpr size_t kMostListed = 50;
+  const std::scoped_lock lock(run_.mutex);
+  if (run_.not_undone.size() < kMostListed) {
+    run_.not_undone.push_back(message("step \"{}\" {}", name(), what));
+  }
+}
+
+void StepCopy::add_result_rows(const Batch& batch) {
+  const std::scoped_lock lock(run_.mutex);
+  run_.result.rows_were_set = true;
+  if (!batch.empty()) run_.result.rows.push_back(batch);
+}
+
+void StepCopy::add_result_file(const std::string& path) {
+  const std::scoped_lock lock(run_.mutex);
+  run_.result.files.push_back(path);
+}
+
+std::optional<Timestamp> StepCopy::job_started() const {
+  if (run_.launch.caller == nullptr) return std::nullopt;
+  return run_.launch.caller->started();
+}
+
+void StepCopy::set_variable(const std::string& name, const std::string& value,
+                            VariableScope scope) {
+  surroundings_.variables.set(name, value);
+  if (run_.launch.caller != nullptr) return run_.launch.caller->set_variable(name, value, scope);
+  if (scope == VariableScope::Parent || scope == VariableScope::Grandparent) {
+    throw Error("no_such_job", "cannot set {} in a job: no job runs this transformation", name)
+        .help("run the job that calls it, or choose the root job as the variable's scope");
+  }
+}
+
+void StepCopy::stop_quietly() {
+  {
+    const std::scoped_lock lock(run_.mutex);
+    run_.stopped_by = name();
+  }
+  run_.stop_main_steps();
+}
+
+}  // namespace decant

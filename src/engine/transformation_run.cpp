@@ -1,0 +1,244 @@
+#include "engine/transformation_run.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "base/cancellation.h"
+#include "engine/wiring.h"
+
+namespace decant {
+namespace {
+
+constexpr std::chrono::milliseconds kProgressInterval{200};
+
+class TransformationRun {
+ public:
+  TransformationRun(const graph::Transformation& transformation, const Launch& launch)
+      : transformation_(transformation),
+        state_{.launch = launch},
+        on_interrupt_(launch.stop, [this] {
+          state_.stop_main_steps();
+          state_.stop_survivors.request_stop();
+        }) {}
+
+  Result run() {
+    state_.surroundings.log = state_.launch.log.about(transformation_.name);
+    attempt([this] { set_up(); });
+    if (!is_stopped()) attempt([this] { move_rows(); });
+    if (!is_stopped()) attempt([this] { publish(); });
+    if (!published_) undo();
+    return conclude();
+  }
+
+ private:
+  bool is_stopped() const { return state_.stop_main.stop_requested(); }
+  const Log& log() const { return state_.surroundings.log; }
+
+  void attempt(const std::function<void()>& phase) {
+    try {
+      phase();
+    } catch (const Cancelled&) {
+      state_.stop_main_steps();
+    } catch (const std::exception&) {
+      state_.fail(current_error().at({transformation_.file}).diagnostic());
+    }
+  }
+
+  void set_up() {
+    const Launch& launch = state_.launch;
+    const Log named = log();
+    state_.surroundings = enter(transformation_, DocumentKind::Transformation,
+                                launch.runtime.project, launch.variables, launch.parameters);
+    state_.surroundings.log = named;
+
+    std::vector<Diagnostic> problems;
+    state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems);
+    for (const Diagnostic& problem : problems) {
+      if (problem.severity == Severity::Error) {
+        state_.fail(problem);
+      } else {
+        log().report(problem);
+      }
+    }
+    if (is_stopped()) return;
+
+    copies_ = wire(state_);
+    const db::SessionOptions session{state_.surroundings.conventions, launch.runtime.batch_rows,
+                                     state_.stop_main.get_token()};
+    state_.transactions = std::make_unique<Transactions>(
+        plan_transactions(), session,
+        [this](const Error& error) { state_.fail(error.diagnostic()); });
+    for (const auto& step : copies_) {
+      for (const auto& copy : step) copy->run_before_rows();
+    }
+  }
+
+  TransactionPlan plan_transactions() const {
+    TransactionPlan uses{.mode = state_.launch.runtime.commit,
+                         .unique_connections = transformation_.unique_connections};
+    for (size_t index = 0; index < copies_.size(); ++index) {
+      const graph::Step& step = *state_.plan.steps[index].step;
+      try {
+        add_database_uses(state_.plan, index, *copies_[index].front(), uses);
+      } catch (Error& error) {
+        error.at(step.location).step(step.name);
+        throw;
+      }
+    }
+    return uses;
+  }
+
+  void move_rows() {
+    std::vector<std::jthread> threads;
+    try {
+      for (const auto& step : copies_) {
+        for (const auto& copy : step) threads.push_back(start(*copy));
+      }
+    } catch (const std::system_error&) {
+      state_.stop_main_steps();
+      state_.stop_survivors.request_stop();
+      throw;
+    }
+    rows_moved_ = true;
+    std::unique_lock lock(state_.mutex);
+    while (!state_.copy_ended.wait_for(lock, kProgressInterval,
+                                       [&] { return state_.running_copies == 0; })) {
+      lock.unlock();
+      tell_observer(Status::Running);
+      lock.lock();
+    }
+  }
+
+  std::jthread start(StepCopy& copy) {
+    const std::scoped_lock lock(state_.mutex);
+    ++state_.running_copies;
+    return std::jthread([this, &copy] {
+      copy.run();
+      const std::scoped_lock ended(state_.mutex);
+      if (--state_.running_copies == 0) state_.copy_ended.notify_one();
+    });
+  }
+
+  void publish() {
+    state_.main_files.prepare();
+    state_.surviving_files.prepare();
+    state_.transactions->prepare();
+    throw_if_stopped(state_.stop_main.get_token());
+    state_.transactions->commit();
+    committed_ = true;
+    state_.main_files.publish();
+    state_.surviving_files.publish();
+    published_ = true;
+  }
+
+  void undo() {
+    if (committed_) {
+      log().write(LogLevel::Error, "Its writes to databases, if any, were committed before that.");
+      return;
+    }
+    bool survivors_have_rows = false;
+    bool survivors_finished = !state_.launch.stop.stop_requested();
+    const std::vector<Progress> steps = progress();
+    for (size_t index = 0; index < steps.size(); ++index) {
+      const PlannedStep& planned = state_.plan.steps[index];
+      if (!planned.type->side_effects || steps[index].counts.read == 0) continue;
+      if (planned.survives_failure) {
+        survivors_have_rows = true;
+        survivors_finished &= steps[index].status == Status::Finished;
+      } else if (!state_.stopped_by.empty() && state_.result.errors == 0) {
+        // Kettle would commit those rows and report success.
+        state_.fail(Error("aborted", "step \"{}\" stopped the run while step \"{}\" held rows",
+                          state_.stopped_by, planned.step->name)
+                        .at({transformation_.file})
+                        .help("to keep the rows so far, let it stop the input instead")
+                        .diagnostic());
+      }
+    }
+    const bool keep_survivors = survivors_have_rows && survivors_finished;
+    if (state_.transactions) {
+      attempt([&] {
+        for (std::string& write : state_.transactions->roll_back(keep_survivors)) {
+          state_.not_undone.push_back(std::move(write));
+        }
+      });
+    }
+    if (keep_survivors) {
+      attempt([&] {
+        state_.surviving_files.prepare();
+        state_.surviving_files.publish();
+      });
+    }
+    for (const std::string& what : state_.not_undone) {
+      log().write(LogLevel::Error, "Not undone: " + what);
+    }
+  }
+
+  std::vector<Progress> progress() const {
+    std::vector<Progress> steps;
+    for (const auto& step : copies_) {
+      Progress& total = steps.emplace_back(step.front()->progress());
+      for (const auto& copy : std::span(step).subspan(1)) {
+        const Progress more = copy->progress();
+        total.counts += more.counts;
+        total.seconds = std::max(total.seconds, more.seconds);
+        if (total.status == Status::Finished || more.status == Status::Failed) {
+          total.status = more.status;
+        }
+      }
+      if (!rows_moved_) total.status = Status::Stopped;
+    }
+    return steps;
+  }
+
+  void tell_observer(Status status) const {
+    if (Observer* observer = state_.launch.runtime.observer) {
+      observer->transformation(transformation_.name, state_.launch.depth, status, progress());
+    }
+  }
+
+  /// In Kettle's words, which scripts look for.
+  void log_counts() const {
+    for (const auto& step : copies_) {
+      for (const auto& copy : step) {
+        const Progress done = copy->progress();
+        const Counts& rows = done.counts;
+        copy->log().basic(message("Finished processing (I={}, O={}, R={}, W={}, U={}, E={})",
+                                  rows.input, rows.output, rows.read, rows.written, rows.updated,
+                                  done.status == Status::Failed ? 1 : rows.rejected));
+      }
+    }
+  }
+
+  Result conclude() {
+    Result result = std::move(state_.result);
+    const bool interrupted = !published_ && result.errors == 0 &&
+                             (state_.launch.stop.stop_requested() || state_.stopped_by.empty());
+    if (interrupted) result.errors = 1;
+    result.success = result.errors == 0;
+    result.add_files({});
+    if (!published_) result = {.success = result.success, .errors = result.errors};
+    for (const Progress& step : progress()) result.counts += step.counts;
+
+    if (rows_moved_ && state_.launch.runtime.log_counts) log_counts();
+    tell_observer(interrupted      ? Status::Stopped
+                  : result.success ? Status::Finished
+                                   : Status::Failed);
+    return result;
+  }
+
+  const graph::Transformation& transformation_;
+  RunState state_;
+  StepCopies copies_;
+  OnStop on_interrupt_;
+  bool rows_moved_ = false;
+  bool committed_ = false;
+  bool published_ = false;
+};
+
+}  // namespace
+
+Result run_transformation(const graph::Transformation& transformation, const Launch& launch) {
+  return TransformationRun(transformation, launch).run();
+}
+
+}  // namespace decant
