@@ -23,6 +23,8 @@ struct KettleTraits {
   bool upper_case_names = false;
   bool keep_case_of_reserved_words = true;
   std::string preferred_schema;
+  bool two_dots_after_schema = false;  ///< SQL Server's `database..table`.
+  bool number_38_is_big = false;       ///< Else Oracle's NUMBER(38) is an Integer.
 };
 
 /// All that it takes to connect, with no variable left in it.

@@ -42,6 +42,9 @@ struct TableInfo {
 
 /// A query's rows, streamed in bounded memory. Its connection can do nothing else until it has
 /// ended or is destroyed, which abandons the rest without reading it.
+///
+/// On SQLite alone, readers stay open while their connection runs other statements. They give the
+/// rows from before those, so a run may read and write one table.
 class Reader {
  public:
   virtual ~Reader() = default;
@@ -104,6 +107,9 @@ class Dialect {
   std::string name(std::string_view written) const;
   /// Kettle's `getQuotedSchemaTableCombination`.
   TableName table(std::string_view schema, std::string_view table) const;
+  /// The names between the dots, as the catalogue has them: unquoted, and folded where the server
+  /// folds them.
+  std::vector<std::string> parts(const TableName& table) const;
   /// A value as a literal that stays data, whatever it holds.
   std::string literal(const Value& value, const Conventions& conventions) const;
 
@@ -124,7 +130,7 @@ struct SessionOptions {
   /// its native type. Times without a zone are in the conventions' zone.
   Conventions conventions;
   size_t batch_rows = 8192;
-  /// A stop cancels the statement that is running, which then throws Cancelled.
+  /// A stop cancels the statement that is running, which then throws Cancelled, as later ones do.
   std::stop_token stop;
 };
 

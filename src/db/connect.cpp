@@ -1,0 +1,32 @@
+#include "base/secrets.h"
+#include "db/drivers.h"
+
+namespace decant::db {
+namespace {
+
+std::unique_ptr<Database> open(const Address& address, const SessionOptions& options) {
+  switch (address.driver) {
+    case Driver::PostgreSql:
+      return postgres::connect(address, options);
+    default:
+      throw Error("unsupported_database", "this build has no driver for {}", address.display());
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Database> connect(const Address& address, const SessionOptions& options) {
+  remember_secret(address.password);
+  std::unique_ptr<Database> database = open(address, options);
+  try {
+    for (const std::string& sql : database->dialect().split_script(address.sql_on_connect)) {
+      database->execute(sql);
+    }
+  } catch (Error& error) {
+    error.note("in the SQL that the connection runs when it opens");
+    throw;
+  }
+  return database;
+}
+
+}  // namespace decant::db
