@@ -12,6 +12,7 @@ EXPECTATIONS = {
     "expect_fields",
     "expect_files",
     "expect_log",
+    "expect_not_logged",
     "error",
 }
 OTHER_KEYS = {"case", "files", "args", "env"}
@@ -46,6 +47,8 @@ def check(case, outcome, folder):
         assert found == (content.encode() if isinstance(content, str) else content), name
     for text in as_list(case.get("expect_log", [])) + as_list(case.get("error", [])):
         assert text in outcome.log
+    for text in as_list(case.get("expect_not_logged", [])):
+        assert text not in outcome.log
 
 
 @pytest.mark.parametrize(("case", "pipeline"), all_cases())

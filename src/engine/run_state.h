@@ -32,6 +32,7 @@ struct RunState {
   size_t running_copies = 0;
   Result result;
   std::vector<std::string> not_undone;
+  std::map<std::string, std::shared_ptr<void>> shared;
   /// The step that ended the run without an error.
   std::string stopped_by;
 

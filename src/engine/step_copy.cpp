@@ -249,6 +249,11 @@ files::Staging& StepCopy::staging() {
   return planned_.survives_failure ? run_.surviving_files : run_.main_files;
 }
 
+std::shared_ptr<void> StepCopy::share_in_run(const std::string& name, std::shared_ptr<void> offer) {
+  const std::scoped_lock lock(run_.mutex);
+  return run_.shared.try_emplace(name, std::move(offer)).first->second;
+}
+
 void StepCopy::cannot_undo(std::string what) {
   constexpr size_t kMostListed = 50;
   const std::scoped_lock lock(run_.mutex);

@@ -40,6 +40,7 @@ class StepCopy final : public Surrounded<StepContext> {
   files::Staging& staging() override;
   Transactions& transactions() override { return *run_.transactions; }
   MemoryBudget& memory() override { return run_.launch.runtime.memory; }
+  std::shared_ptr<void> share_in_run(const std::string& name, std::shared_ptr<void> offer) override;
   void cannot_undo(std::string what) override;
   const Result& previous_result() const override { return run_.launch.previous; }
   void add_result_rows(const Batch& batch) override;

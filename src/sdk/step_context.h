@@ -70,6 +70,9 @@ class StepContext : public BindContext, public Output {
   /// The run's database connections, which commit when it succeeds.
   virtual Transactions& transactions() = 0;
   virtual MemoryBudget& memory() = 0;
+  /// The object of this name that all steps of the run share: the first that was offered.
+  virtual std::shared_ptr<void> share_in_run(const std::string& name,
+                                             std::shared_ptr<void> offer) = 0;
   /// Records what a rollback cannot undo, such as `ran "DROP TABLE x"`. A failed run lists these.
   virtual void cannot_undo(std::string what) = 0;
 

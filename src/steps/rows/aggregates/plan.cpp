@@ -227,7 +227,7 @@ class Planner {
   }
 
   Aggregate row_count() const {
-    return {.field = count_field("", conventions_),
+    return {.field = make_field("", Type::Integer, conventions_),
             .values = [](const Batch&) { return Column(); },
             .make = [conventions = conventions_](
                         const SpillSettings&) { return count_accumulator(false, conventions); },

@@ -75,7 +75,7 @@ struct GroupPlan {
   SchemaPtr result_fields;
 };
 
-/// An Integer, with the length that Kettle gives to counts.
+/// An Integer, with the length that Kettle gives to counts when it keeps all rows.
 Field count_field(std::string name, const Conventions& conventions);
 
 GroupPlan plan_grouping(const GroupOptions& options, Grouping grouping, const BindContext& context);
