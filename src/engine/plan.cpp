@@ -128,6 +128,7 @@ void mark_survivors(Plan& plan) {
     leads_to_abort[index] = std::ranges::all_of(planned.outputs, [&](size_t hop) {
       return !plan.hops[hop].is_error && leads_to_abort[plan.hops[hop].to];
     });
+    planned.leads_to_abort = leads_to_abort[index];
     planned.survives_failure |= leads_to_abort[index];
   }
 }
@@ -203,7 +204,8 @@ void add_database_uses(const Plan& plan, size_t step, const Scope& scope, Transa
                          .address = scope.address(use.connection),
                          .step = planned.step->name,
                          .survives_failure = planned.survives_failure,
-                         .upstream = upstream});
+                         .upstream = upstream,
+                         .leads_to_abort = planned.leads_to_abort});
   }
 }
 

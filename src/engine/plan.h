@@ -31,6 +31,7 @@ struct PlannedStep {
   /// It holds rejected rows, or records a failure on the way to an Abort, so it runs to its end
   /// when another step fails, and what it wrote stays.
   bool survives_failure = false;
+  bool leads_to_abort = false;
 };
 
 /// The steps of a transformation that will run, each after those that feed it.

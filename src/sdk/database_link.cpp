@@ -106,7 +106,7 @@ Turn::Turn(DatabaseLink& link)
   Session& session = link.session_;
   const Commit commit = link.placement_.commit;
   if (session.broken() && commit != Commit::EachBatch) {
-    session.throw_failure();
+    session.throw_failure(lock_);
   }
   session.start_turn(link.planned_, commit != Commit::Nothing);
   try {

@@ -120,15 +120,15 @@ class Planner {
 
   static bool is_load(const Use& use) { return use.writes_rows() && !use.survives; }
 
-  /// A step that retries rejected rows on the table that refused them is a part of that load.
+  /// A step that writes rejected rows to a table that the run loads is a part of that load.
   bool survives(const Use& use) const {
     if (!use.planned.survives_failure || !use.writes_rows() || plan_.unique_connections) {
       return false;
     }
-    return !any([&](const Use& other) {
-      return other.writes_rows() && !other.planned.survives_failure && other.key == use.key &&
-             use.follows(other) && use.names_table_of(other);
-    });
+    return use.planned.leads_to_abort || !any([&](const Use& other) {
+             return other.writes_rows() && !other.planned.survives_failure &&
+                    other.key == use.key && use.names_table_of(other);
+           });
   }
 
   std::string reason_to_commit_early(const Use& writer) const {

@@ -7,7 +7,10 @@
 namespace decant {
 
 Session::Session(db::Address address, db::SessionOptions options, bool patient, bool commits_at_end)
-    : address_(std::move(address)), options_(std::move(options)), commits_at_end_(commits_at_end) {
+    : address_(std::move(address)),
+      options_(std::move(options)),
+      commits_at_end_(commits_at_end),
+      run_stop_(options_.stop) {
   if (patient) options_.stop = patience_.get_token();
 }
 
@@ -92,9 +95,12 @@ void Session::break_off() noexcept {
   roll_back();
 }
 
-void Session::throw_failure() const {
+void Session::throw_failure(std::unique_lock<std::mutex>& turn) const {
   if (unreported_) std::rethrow_exception(unreported_);
-  throw Cancelled{};
+  turn.unlock();
+  // Ending any sooner would look like the end of this step's rows.
+  sleep_unless_stopped(std::chrono::seconds(30), run_stop_);
+  throw Error("rolled_back", "the transaction in {} was rolled back", address_.display());
 }
 
 void Session::close() {

@@ -68,8 +68,9 @@ class Session {
   /// Rolls back because a statement failed. What follows would be written to a part of a load.
   void break_off() noexcept;
   bool broken() const { return broken_; }
-  /// Throws Cancelled, or the error that broke it if no step has reported that.
-  [[noreturn]] void throw_failure() const;
+  /// Gives up the turn, and throws Cancelled once the failed step has stopped the run. If no step
+  /// has the error that broke it, it throws that.
+  [[noreturn]] void throw_failure(std::unique_lock<std::mutex>& turn) const;
   void close();
 
  private:
@@ -82,6 +83,7 @@ class Session {
   const db::Address address_;
   db::SessionOptions options_;
   const bool commits_at_end_;
+  const std::stop_token run_stop_;
   std::stop_source patience_;
 
   std::mutex turn_;

@@ -130,8 +130,8 @@ Counts Transactions::remembered_counts(const std::string& step, int copy) const 
 
 void Transactions::prepare() {
   for (Session& session : state_->sessions) {
-    const std::lock_guard turn(session.turn());
-    if (session.broken()) session.throw_failure();
+    std::unique_lock turn(session.turn());
+    if (session.broken()) session.throw_failure(turn);
     session.flush_except(nullptr);
     if (!session.in_transaction() || !defers_constraints(session.address().product)) continue;
     try {

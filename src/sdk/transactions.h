@@ -27,6 +27,8 @@ struct PlannedUse {
   bool survives_failure = false;
   /// The steps from which rows can reach this one.
   std::vector<std::string> upstream;
+  /// Each of its rows goes on to an Abort.
+  bool leads_to_abort = false;
 };
 
 struct TransactionPlan {
