@@ -14,7 +14,8 @@ namespace decant::files {
 class Charset {
  public:
   /// Throws "unknown_charset".
-  explicit Charset(std::string name = "UTF-8");
+  explicit Charset(std::string name);
+  Charset() : Charset("UTF-8") {}
 
   const std::string& name() const { return name_; }
   bool is_utf8() const { return converter_ == "UTF-8"; }

@@ -198,7 +198,8 @@ std::unique_ptr<ByteSource> open_only_entry(const std::string& path) {
   throw Error("bad_archive", "{} holds {}, where one was expected", path,
               counted(entries.size(), "file"))
       .at({path})
-      .help(message("turn compression off, and read zip:{0}!/NAME for one or zip:{0} for all", path));
+      .help(
+          message("turn compression off, and read zip:{0}!/NAME for one or zip:{0} for all", path));
 }
 
 }  // namespace

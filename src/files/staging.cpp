@@ -261,7 +261,10 @@ std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, boo
 }
 
 bool Staging::will_exist(const std::string& path) const {
-  if (::access(path.c_str(), F_OK) == 0) return true;
+  return ::access(path.c_str(), F_OK) == 0 || has_opened(path);
+}
+
+bool Staging::has_opened(const std::string& path) const {
   const std::string real = real_path(path);
   const std::scoped_lock lock(state_->mutex);
   const auto found = state_->targets.find(real);

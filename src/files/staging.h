@@ -33,6 +33,8 @@ class Staging {
   std::unique_ptr<ByteSink> open(const std::string& path, Mode mode, bool create_folder);
   /// Whether the path is there already, or will be once this is published.
   bool will_exist(const std::string& path) const;
+  /// Whether this run has opened the path.
+  bool has_opened(const std::string& path) const;
 
   /// Does all that can fail for lack of space or rights, and makes it durable. Appends happen
   /// here, and are undone if `publish` never comes.

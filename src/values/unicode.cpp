@@ -20,9 +20,13 @@ Error unknown_charset(const std::string& charset) {
 }  // namespace
 
 bool is_ascii(std::string_view text) {
-  unsigned char seen = 0;
-  for (const char byte : text) seen |= byte;
-  return seen < 0x80;
+  uint64_t seen = 0;
+  for (uint64_t words[4]; text.size() >= sizeof(words); text.remove_prefix(sizeof(words))) {
+    std::memcpy(words, text.data(), sizeof(words));
+    seen |= words[0] | words[1] | words[2] | words[3];
+  }
+  for (const unsigned char byte : text) seen |= byte;
+  return (seen & 0x8080808080808080) == 0;
 }
 
 std::u16string to_utf16(std::string_view text) {

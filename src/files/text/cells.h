@@ -46,6 +46,8 @@ struct Cells {
   /// The line on which each record starts.
   std::vector<int64_t> lines;
   std::vector<TextProblem> problems;
+  /// Under RFC 4180, the first record of nothing but separators.
+  std::optional<size_t> first_empty_row;
   /// Why nothing after these records can be trusted. Its location has only a line.
   std::optional<Error> failure;
 

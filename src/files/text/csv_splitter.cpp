@@ -97,8 +97,9 @@ class CsvSplitter::Pass {
     const std::string shown = with_bad_bytes_shown({start, value_end(at_)});
     Error error("bad_quote", "text follows the closing quote in {}", quoted_value(shown));
     if (line_ > record_line_) error.note("that quote closes on a later line");
-    cells_.failure = error.at({.line = record_line_})
-                         .help("check \"separator\"; a quote inside a quoted value is written twice");
+    cells_.failure =
+        error.at({.line = record_line_})
+            .help("check \"separator\"; a quote inside a quoted value is written twice");
     return false;
   }
 
@@ -134,6 +135,8 @@ class CsvSplitter::Pass {
       cells_.texts.resize(first);
     } else if (count > most || count < cells_.width) {
       report_count(count, whole);
+    } else if (is_empty && !cells_.first_empty_row) {
+      cells_.first_empty_row = cells_.rows();
     }
     pass_line_end();
     return true;
@@ -147,9 +150,9 @@ class CsvSplitter::Pass {
     }
     cells_.problems.push_back({
         .row = cells_.rows(),
-        .message = message("{} has {}, where the file has {}",
-                           quoted_value(with_bad_bytes_shown(whole)), counted(count, "value"),
-                           counted(cells_.width, "column")),
+        .message =
+            message("{} has {}, where the file has {}", quoted_value(with_bad_bytes_shown(whole)),
+                    counted(count, "value"), counted(cells_.width, "column")),
         .help = "check \"separator\" and the row's quotes; for a title above the header, set "
                 "\"skip_lines\"",
     });

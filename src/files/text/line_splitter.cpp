@@ -101,10 +101,10 @@ std::string_view part(std::string_view line, const Extent& extent) {
 
 }  // namespace
 
-void split_kettle_line(std::string_view line, const Dialect& dialect, Cells& cells) {
+size_t split_kettle_line(std::string_view line, const Dialect& dialect, Cells& cells) {
   const size_t full = cells.texts.size() + cells.width;
   Marks marks;
-  for (size_t at = 0; at <= line.size() && cells.texts.size() < full;) {
+  for (size_t at = 0; at <= line.size() && cells.texts.size() <= full;) {
     // Once Kettle has seen a doubled quote, it looks for them in the line's other values too.
     marks = {.doubled_quote = marks.doubled_quote};
     std::string_view text;
@@ -117,12 +117,14 @@ void split_kettle_line(std::string_view line, const Dialect& dialect, Cells& cel
       while (at < line.size() && (line[at] & 0xC0) == 0x80) ++at;
     } else {
       const size_t end = next_separator(line, at, dialect, marks);
-      text = line.substr(at, end - at);
+      if (end > at) text = line.substr(at, end - at);
       at = end + dialect.separator.size();
     }
     cells.texts.push_back(unescaped(text, marks, dialect, cells));
   }
+  const size_t count = cells.texts.size() + cells.width - full;
   cells.texts.resize(full);
+  return count;
 }
 
 bool ends_inside_quotes(std::string_view line, bool starts_inside, const Dialect& dialect) {

@@ -8,8 +8,8 @@
 namespace decant::files {
 
 /// Appends `cells.width` texts, cut from a line as Kettle's Text file input cuts them. Further
-/// values are dropped.
-void split_kettle_line(std::string_view line, const Dialect& dialect, Cells& cells);
+/// values are dropped. Returns how many the line has, counting no further than one too many.
+size_t split_kettle_line(std::string_view line, const Dialect& dialect, Cells& cells);
 
 /// Whether a quoted value is still open at the end of a line that may start inside one.
 bool ends_inside_quotes(std::string_view line, bool starts_inside, const Dialect& dialect);

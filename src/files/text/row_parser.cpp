@@ -83,9 +83,10 @@ std::string_view RowParser::prepared_as_kettle_text(std::string_view text,
   if (text.empty() || (rules_ == TextRules::KettleText && text == spec.null_text)) text = kNull;
   if (!spec.default_text.empty() && resembles(text, spec.null_text)) text = spec.default_text;
   if (text.empty()) return is_string && !empty_is_null_ ? kEmpty : kNull;
-  const bool is_blank = spec.null_text.empty()
-                            ? text.front() <= ' ' && trimmed(text, Trim::Left).empty()
-                            : text.size() >= spec.null_text.size() && resembles(text, spec.null_text);
+  const bool is_blank =
+      spec.null_text.empty()
+          ? text.front() <= ' ' && trimmed(text, Trim::Left).empty()
+          : text.size() >= spec.null_text.size() && resembles(text, spec.null_text);
   if (is_blank) return is_string ? kEmpty : kNull;
   return trimmed(text, spec.field.format.trim);
 }
@@ -162,7 +163,7 @@ TextRows RowParser::parse(Cells cells, std::span<const size_t> places, std::stri
   std::ranges::stable_sort(cells.problems, {}, &TextProblem::row);
   const size_t rows = cells.rows();
   return {Batch(schema_, std::move(columns), rows), std::move(cells.lines),
-          std::move(cells.problems)};
+          std::move(cells.problems), cells.first_empty_row};
 }
 
 }  // namespace decant::files

@@ -22,6 +22,7 @@ struct TextRows {
   std::vector<int64_t> lines;
   /// By row, then by field.
   std::vector<TextProblem> problems;
+  std::optional<size_t> first_empty_row;
 
   /// One for each row that has problems.
   Rejections rejections(const std::string& path, std::string_view code) const;

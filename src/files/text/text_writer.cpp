@@ -79,7 +79,8 @@ Column padded(const Column& texts, const PrintedField& spec) {
 
 Column with_empty_as_null(const Column& column) {
   Rows rows(column.size());
-  for (size_t row = 0; row < rows.size(); ++row) rows[row] = column.text(row).empty() ? kNoRow : row;
+  for (size_t row = 0; row < rows.size(); ++row)
+    rows[row] = column.text(row).empty() ? kNoRow : row;
   return column.take(rows);
 }
 
@@ -100,7 +101,9 @@ Error cannot_encode(std::string_view text, const Charset& charset) {
 
 TextWriter::TextWriter(std::vector<PrintedField> fields, TextStyle style,
                        const Conventions& conventions)
-    : style_(std::move(style)), marks_(marks_of(style_)), empty_is_null_(conventions.empty_is_null) {
+    : style_(std::move(style)),
+      marks_(marks_of(style_)),
+      empty_is_null_(conventions.empty_is_null) {
   for (PrintedField& spec : fields) {
     Field field = spec.field;
     // Kettle pads only Strings here, and by a rule of its own.
@@ -209,7 +212,8 @@ void TextWriter::append_cell(const Texts& texts, size_t row, Bytes& out) const {
   if (texts.quoting == Texts::Quoting::Never || !may_quote) return out.append(text);
   if (texts.quoting != Texts::Quoting::Always && !needs_quotes(text)) return out.append(text);
   if (style_.quote.empty() && !style_.kettle) {
-    if (text.empty() || !(holds(text, style_.separator) || holds(text, "\n") || holds(text, "\r"))) {
+    if (text.empty() ||
+        !(holds(text, style_.separator) || holds(text, "\n") || holds(text, "\r"))) {
       return out.append(text);
     }
     throw Error("bad_value", "{} holds a separator or a line break", quoted_value(text))

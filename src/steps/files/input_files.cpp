@@ -1,0 +1,113 @@
+#include "steps/files/input_files.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "files/regex.h"
+
+namespace decant {
+namespace {
+
+/// A choice with its variables resolved.
+class Search {
+ public:
+  Search(const FileChoice& choice, const Scope& scope) : path_(scope.path(choice.path)) {
+    const std::string matching = scope.resolve(choice.matching);
+    const std::string except = scope.resolve(choice.except);
+    if (!matching.empty()) matching_.emplace(matching);
+    if (!except.empty()) except_.emplace(except);
+    files::file_system_of(path_);
+    const size_t name = path_.rfind('/') + 1;
+    if (!scope.conventions().kettle && path_.find_first_of("*?", name) != std::string::npos) {
+      wildcard_ = path_.substr(name);
+      path_ = name == 0 ? "." : path_.substr(0, name);
+    }
+    wanted_ = wildcard_.empty() ? matching : wildcard_;
+  }
+
+  const std::string& path() const { return path_; }
+
+  bool wants(const std::string& name) const {
+    if (!wildcard_.empty() && ::fnmatch(wildcard_.c_str(), name.c_str(), FNM_PERIOD) != 0) {
+      return false;
+    }
+    return (!matching_ || matching_->matches(name)) && !(except_ && except_->matches(name));
+  }
+
+  Error nothing_matches() const {
+    return Error("missing_file", "{} holds no file{}", path_,
+                 wanted_.empty() ? "" : " that matches " + wanted_);
+  }
+
+ private:
+  std::string path_;
+  std::string wildcard_;
+  std::string wanted_;
+  std::optional<files::Regex> matching_;
+  std::optional<files::Regex> except_;
+};
+
+/// Appends what one choice finds, or says why it finds nothing.
+std::optional<InputFiles::Missing> add_files(const Search& search, bool subfolders,
+                                             std::vector<files::FileInfo>& found) {
+  const std::string& path = search.path();
+  const auto info = files::file_system_of(path).info(path);
+  if (!info) return {{path, false, errno_error("cannot read " + path, ENOENT)}};
+  if (!info->is_readable) return {{path, true, errno_error("cannot read " + path, EACCES)}};
+  if (!info->is_folder) {
+    found.push_back(*info);
+    return std::nullopt;
+  }
+  const auto inside = files::find_files(
+      path, subfolders, [&](const std::string& name) { return search.wants(name); });
+  found.insert(found.end(), inside.begin(), inside.end());
+  std::ranges::stable_sort(found, {}, &files::FileInfo::path);
+  if (inside.empty()) return {{path, true, search.nothing_matches()}};
+  return std::nullopt;
+}
+
+}  // namespace
+
+void declare_file_choice(FileChoice& choice, Options& options) {
+  options.text(choice.path, "path")
+      .xml("name")
+      .role(Role::Path)
+      .required()
+      .help("A file or a folder. Without Kettle's behaviour, its last part may hold * and ?.");
+  options.text(choice.matching, "matching")
+      .xml("filemask")
+      .help("In a folder, a regular expression that a file's whole name must match.");
+  options.text(choice.except, "except")
+      .xml("exclude_filemask")
+      .help("A regular expression for names to leave out.");
+  options.flag(choice.required, "required")
+      .xml("file_required")
+      .help("Whether it is an error to find no file.");
+  options.flag(choice.subfolders, "subfolders")
+      .xml("include_subfolders")
+      .help("Searches the folders inside too.");
+}
+
+void check_file_choices(const std::vector<FileChoice>& choices, const Scope& scope) {
+  for (const FileChoice& choice : choices) std::ignore = Search(choice, scope);
+}
+
+InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope) {
+  InputFiles files;
+  for (const FileChoice& choice : choices) {
+    const Search search(choice, scope);
+    if (search.path().empty()) continue;
+    auto missing = add_files(search, choice.subfolders, files.found);
+    if (!missing) continue;
+    if (choice.required) {
+      missing->error.at({missing->path});
+      files.missing.push_back(std::move(*missing));
+    } else {
+      scope.log().warn(message("{}; going on, as it is not required", missing->error.what()));
+    }
+  }
+  return files;
+}
+
+}  // namespace decant

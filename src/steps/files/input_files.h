@@ -1,0 +1,38 @@
+#pragma once
+
+#include "files/file_system.h"
+#include "options/options.h"
+#include "sdk/scope.h"
+
+namespace decant {
+
+/// One line of a step's list of files: a file, or a folder with patterns for the names in it.
+struct FileChoice {
+  Text path;
+  Text matching;
+  Text except;
+  bool required = true;
+  bool subfolders = false;
+};
+
+void declare_file_choice(FileChoice& choice, Options& options);
+
+struct InputFiles {
+  struct Missing {
+    std::string path;
+    /// It is there, but cannot be read or holds no file that matches.
+    bool exists = false;
+    Error error;
+  };
+
+  std::vector<files::FileInfo> found;
+  /// Only those that are required.
+  std::vector<Missing> missing;
+};
+
+/// Throws for an address or a pattern that decant cannot use. It touches no file.
+void check_file_choices(const std::vector<FileChoice>& choices, const Scope& scope);
+/// In Kettle's order: each folder sorts all that was found so far.
+InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope);
+
+}  // namespace decant

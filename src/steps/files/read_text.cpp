@@ -1,0 +1,386 @@
+#include <algorithm>
+
+#include "base/cancellation.h"
+#include "base/ordered_work.h"
+#include "files/text/csv_splitter.h"
+#include "files/text/header.h"
+#include "files/text/record_cutter.h"
+#include "sdk/step.h"
+#include "steps/files/added_fields.h"
+
+namespace decant {
+namespace {
+
+using files::FileInfo;
+using files::TextRules;
+
+files::Dialect dialect_of(const ReadTextOptions& text, const Scope& scope) {
+  TextRules rules = text.old_rules ? TextRules::KettleOldText : TextRules::KettleText;
+  if (!scope.conventions().kettle) rules = TextRules::Rfc4180;
+  return {rules, scope.resolve(text.separator), scope.resolve(text.quote),
+          scope.resolve(text.escape)};
+}
+
+files::LineLayout layout_of(const ReadTextOptions& text, const Scope& scope) {
+  files::LineLayout layout{
+      .ends = text.line_ends,
+      .skips_empty_lines = text.skip_empty_lines,
+      .skip_lines = static_cast<size_t>(std::max(text.skip_lines, 0)),
+      .header_lines = static_cast<size_t>(text.header),
+      .footer_lines = static_cast<size_t>(text.footer),
+      .wraps = static_cast<size_t>(text.wraps),
+      .rows_per_page = static_cast<size_t>(text.rows_per_page),
+  };
+  if (text.layout == ReadTextOptions::Layout::Delimited && !text.old_rules) {
+    layout.quoting = dialect_of(text, scope);
+  }
+  for (const auto& filter : text.filters) {
+    layout.filters.push_back(
+        {scope.resolve(filter.text), filter.position, filter.keep, filter.stop});
+  }
+  return layout;
+}
+
+std::vector<files::Extent> extents_of(const ReadTextOptions& text) {
+  std::vector<files::Extent> extents;
+  size_t next = 0;
+  for (const auto& field : text.fields) {
+    if (field.format.length < 0) {
+      throw Error("missing_option", "a field of a fixed layout needs a length").field(field.name);
+    }
+    extents.emplace_back(field.position < 0 ? next : field.position, field.format.length);
+    next = extents.back().position + extents.back().length;
+  }
+  return extents;
+}
+
+Column with_nulls_repeated(const Column& column, Value& last) {
+  ColumnBuilder filled(column.type(), column.size());
+  size_t source = kNoRow;
+  for (size_t row = 0; row < column.size(); ++row) {
+    if (!column.is_null(row)) source = row;
+    if (source == kNoRow) {
+      filled.append(last);
+    } else {
+      filled.append(column, source);
+    }
+  }
+  if (source != kNoRow) last = column.value(source);
+  return filled.finish();
+}
+
+class ReadText : public Step {
+ public:
+  ReadText(const ReadTextOptions& text, BindContext& context)
+      : text_(text),
+        kettle_(context.conventions().kettle),
+        is_fixed_(text.layout == ReadTextOptions::Layout::Fixed),
+        charset_(charset_of(text.encoding, context)),
+        layout_(layout_of(text, context)),
+        cutter_{dialect_of(text, context), text.fields.size()},
+        limit_(context.resolve_integer(text.limit, 0, "the limit")),
+        added_(text, context),
+        last_values_(text.fields.size()) {
+    if (is_fixed_) {
+      cutter_.extents = extents_of(text);
+    } else {
+      check_separator(cutter_.dialect);
+    }
+    if (text.file_field.empty()) {
+      check_file_choices(text.files, context);
+    } else if (text.pass_fields) {
+      passed_ = text.file_step.empty() ? context.input() : context.info_fields(text.file_step);
+    }
+    if (text.fields.empty() && matches_header()) return;
+    if (text.fields.empty()) {
+      throw Error("missing_option", "no fields are listed").help("list the \"fields\" to read");
+    }
+    std::vector<files::TextField> fields;
+    for (const auto& listed : text.fields) {
+      Format& format = fields.emplace_back(listed.resolved(context)).field.format;
+      format.lenient_date = text.lenient_dates;
+      format.locale = text.date_locale;
+    }
+    set_fields(std::move(fields), context);
+  }
+
+  const SchemaPtr& output() const { return output_; }
+
+  void consume(const Batch& batch, StepContext& context) override {
+    if (!text_.file_field.empty() && text_.file_step.empty()) read_named(batch, context);
+  }
+
+  void finish(StepContext& context) override {
+    if (text_.file_field.empty()) {
+      const InputFiles input = find_input_files(text_.files, context);
+      for (const InputFiles::Missing& missing : input.missing) report(missing, context);
+      for (const FileInfo& file : input.found) read({file}, context);
+    } else if (!text_.file_step.empty()) {
+      while (const auto batch = context.read_info(text_.file_step)) read_named(*batch, context);
+    }
+    if (bad_rows_ > 0) {
+      context.log().warn(message("{} had errors, which were ignored", counted(bad_rows_, "row")));
+    }
+    if (text_.fields.empty()) context.emit(output_ ? Batch(output_) : Batch());
+  }
+
+ private:
+  /// A file that is being read.
+  struct Reading {
+    FileInfo file;
+    /// The row that named it.
+    Batch named_by;
+    std::string charset;
+    files::RecordCutter cutter;
+    std::vector<size_t> places;
+    int64_t rows = 0;
+    std::unique_ptr<files::ByteSink> bad_lines;
+  };
+
+  bool matches_header() const { return !kettle_ && !is_fixed_ && text_.header > 0; }
+
+  void set_fields(std::vector<files::TextField> fields, const Scope& scope) {
+    parser_.emplace(std::move(fields), cutter_.dialect.rules, scope.conventions());
+    Schema schema = passed_ ? *passed_ : Schema();
+    for (const Field& field : *parser_->schema()) schema.add(field);
+    added_.append_fields(schema);
+    output_ = share(std::move(schema));
+  }
+
+  void read_named(const Batch& batch, StepContext& context) {
+    if (batch.empty()) return;
+    const size_t index = batch.schema()->index(text_.file_field);
+    const std::vector<std::string> names = file_names_in(batch, index, context.conventions());
+    for (size_t row = 0; row < names.size(); ++row) {
+      const std::string path = context.local_path(names[row]);
+      read({files::file_system_of(path).info(path).value_or(FileInfo{path}), batch.slice(row, 1)},
+           context);
+    }
+  }
+
+  /// One of the files in which Kettle notes what it ignored, named after the file and the run.
+  std::unique_ptr<files::ByteSink> open_note(const Text& folder, const std::string& extension,
+                                             const FileInfo& about, StepContext& context) const {
+    const TextPrinter printer({.type = Type::Date, .format = {.mask = "ddMMyyyy-HHmmss"}},
+                              context.conventions());
+    const std::string time =
+        printer.print(Value::of_integer(context.started().millis(), Type::Date));
+    const std::string path = message("{}/{}.{}{}{}", context.path(folder), about.name(), time,
+                                     extension.empty() ? "" : ".", extension);
+    context.add_result_file(path);
+    return context.staging().open(path, files::Staging::Mode::Append, true);
+  }
+
+  void report(const InputFiles::Missing& missing, StepContext& context) const {
+    if (!text_.ignore_errors) throw Error(missing.error);
+    context.log().warn(missing.error.what());
+    if (text_.missing_files_folder.empty()) return;
+    const auto note = open_note(text_.missing_files_folder, text_.missing_files_extension,
+                                {missing.path}, context);
+    note->write(missing.exists ? "This file was not accessible" : "This file does not exist");
+    note->write(context.conventions().line_end);
+    note->close();
+  }
+
+  void skip_bad_file(const FileInfo& file, const Error& error, StepContext& context) const {
+    context.log().warn(message("skipping {}: {}", file.path, error.what()));
+    Schema schema;
+    std::vector<Value> values;
+    const auto add = [&](const Text& name, std::string_view value) {
+      if (trim(name.raw).empty()) return;
+      schema.add({context.resolve(name)});
+      values.push_back(Value::of_text(value));
+    };
+    add(text_.bad_file_field, file.path);
+    add(text_.bad_file_message_field, error.what());
+    if (values.empty() || !context.has_error_hop()) return;
+    context.reject(Batch::of_row(share(std::move(schema)), values),
+                   {{.message = file.path, .code = "ERROR_CODE", .location = {file.path}}});
+  }
+
+  void find_columns(const files::LineReader& lines, Reading& reading, const Scope& scope) {
+    reading.cutter = cutter_;
+    reading.places = files::places_in_order(cutter_.width);
+    if (lines.dialect()) reading.cutter.dialect = *lines.dialect();
+    // Kettle counts characters unless the step names a character set.
+    if (is_fixed_ && text_.unit == ReadTextOptions::Unit::Bytes &&
+        !(kettle_ && text_.encoding.empty())) {
+      reading.cutter.byte_charset.emplace(reading.charset);
+    }
+    if (!matches_header()) return;
+    files::Cells names;
+    if (const files::TextRecord* record = lines.header()) {
+      files::CsvSplitter(reading.cutter.dialect, {})
+          .split(record->text, true, 1, record->line, names);
+    }
+    if (names.failure) throw Error(*names.failure);
+    if (names.rows() == 0) throw missing_header();
+    const files::Header header(names, reading.cutter.dialect, reading.charset);
+    if (!parser_) set_fields(header.as_fields(), scope);
+    reading.cutter.width = header.size();
+    reading.places = header.places_of(*parser_->schema(), text_.fields.empty());
+  }
+
+  void read(Reading reading, StepContext& context) {
+    // Kettle's newer step goes on to the next file after its limit, and takes one row from each.
+    if (is_at_limit(0) && (!kettle_ || text_.old_rules)) return;
+    const std::string& path = reading.file.path;
+    std::optional<files::TextSource> source;
+    std::optional<files::LineReader> lines;
+    try {
+      const auto compression = compression_of(text_.compression, path, context.conventions());
+      source.emplace(files::open_compressed(path, compression), charset_);
+      lines.emplace(*source, layout_);
+      reading.charset = source->charset().name();
+      find_columns(*lines, reading, context);
+    } catch (Error& error) {
+      error.at({path});
+      if (!text_.ignore_errors || !text_.skip_bad_files) throw;
+      return skip_bad_file(reading.file, error, context);
+    }
+    if (text_.add_to_result) context.add_result_file(path);
+    try {
+      read_rows(*lines, reading, context);
+    } catch (Error& error) {
+      error.at({path});
+      throw;
+    }
+    if (reading.bad_lines) reading.bad_lines->close();
+  }
+
+  bool is_at_limit(int64_t more) const { return limit_ > 0 && taken_ + more >= limit_; }
+
+  void read_rows(files::LineReader& lines, Reading& reading, StepContext& context) {
+    OrderedWork work;
+    files::TextRecord record;
+    int64_t taken = 0;
+    for (bool goes_on = true; goes_on;) {
+      throw_if_stopped(context.stop());
+      const auto block = std::make_shared<files::RecordBlock>();
+      while (goes_on && block->text.size() < files::kBlockBytes &&
+             block->entries.size() * reading.cutter.width < files::kMostCells) {
+        goes_on = lines.next(record);
+        if (!goes_on || is_blank(record, reading)) continue;
+        block->add(record);
+        taken = kettle_ ? lines.lines_taken() : taken + 1;
+        goes_on = !is_at_limit(taken);
+      }
+      work.add([this, block, &reading, &context]() -> OrderedWork::Completion {
+        auto rows = parser_->parse(reading.cutter.cut(*block), reading.places, block->text.view(),
+                                   reading.charset);
+        return [this, block, rows = std::move(rows), &reading, &context] {
+          deliver(rows, *block, reading, context);
+        };
+      });
+    }
+    work.finish();
+    if (kettle_) taken = lines.lines_taken();
+    taken_ += taken;
+    context.count({.input = static_cast<uint64_t>(taken - reading.rows), .updated = kettle_});
+  }
+
+  bool is_blank(const files::TextRecord& record, const Reading& reading) const {
+    return !kettle_ && text_.skip_empty_lines && reading.cutter.width > 1 &&
+           record.text.find_first_not_of(' ') == std::string::npos;
+  }
+
+  /// Notes the errors that are ignored, and returns the rows that stay.
+  Rows ignore_errors(const files::TextRows& rows, const files::RecordBlock& block, Reading& reading,
+                     StepContext& context) {
+    Rows kept = files::places_in_order(rows.batch.rows());
+    if (!text_.ignore_errors) return kept;
+    size_t previous = kNoRow;
+    for (const files::TextProblem& problem : rows.problems) {
+      if (std::exchange(previous, problem.row) != problem.row) ++bad_rows_;
+      if (text_.skip_bad_rows) kept[problem.row] = kNoRow;
+      const auto& entry = block.entries[problem.row];
+      context.log().detailed(message("{}:{}: {}", reading.file.path, entry.line, problem.message));
+      if (text_.line_numbers_folder.empty()) continue;
+      if (!reading.bad_lines) {
+        reading.bad_lines = open_note(text_.line_numbers_folder, text_.line_numbers_extension,
+                                      reading.file, context);
+      }
+      reading.bad_lines->write(std::to_string(kettle_ ? entry.kept_before : entry.line) +
+                               context.conventions().line_end);
+    }
+    std::erase(kept, kNoRow);
+    return kept;
+  }
+
+  void deliver(const files::TextRows& rows, const files::RecordBlock& block, Reading& reading,
+               StepContext& context) {
+    const Rows kept = ignore_errors(rows, block, reading, context);
+    const Batch own = kept.size() == rows.batch.rows() ? rows.batch : rows.batch.take(kept);
+    std::vector<Column> columns;
+    for (size_t i = 0; passed_ && i < passed_->size(); ++i) {
+      columns.push_back(Column::repeat(reading.named_by.value(0, i), kept.size()));
+    }
+    for (size_t i = 0; i < own.stored().size(); ++i) {
+      const bool repeats = i < text_.fields.size() && text_.fields[i].repeat;
+      columns.push_back(repeats ? with_nulls_repeated(own.column(i), last_values_[i])
+                                : own.column(i));
+    }
+    added_.append_columns(rows, kept, reading.file, {reading.rows, written_}, columns);
+    reading.rows += std::ssize(rows.lines);
+    written_ += std::ssize(kept);
+    context.count({.input = rows.lines.size()});
+
+    const Rejections rejections =
+        text_.ignore_errors ? Rejections() : rows.rejections(reading.file.path, "");
+    // In Kettle this step's error hop takes only files.
+    if (kettle_ && !rejections.empty()) {
+      const Rejection& first = rejections.front();
+      throw Error("bad_value", "{}", first.message)
+          .at(first.location)
+          .field(first.field)
+          .help(first.help);
+    }
+    emit_rows({output_, std::move(columns), kept.size()}, rejections, context);
+  }
+
+  ReadTextOptions text_;
+  bool kettle_;
+  bool is_fixed_;
+  files::Charset charset_;
+  files::LineLayout layout_;
+  files::RecordCutter cutter_;
+  int64_t limit_;
+  AddedFields added_;
+  SchemaPtr passed_;
+  std::optional<files::RowParser> parser_;
+  SchemaPtr output_;
+  std::vector<Value> last_values_;
+  /// What counts towards the limit.
+  int64_t taken_ = 0;
+  int64_t written_ = 0;
+  uint64_t bad_rows_ = 0;
+};
+
+Bound bind(const ReadTextOptions& text, BindContext& context) {
+  require_kettle_behaviour(text.old_rules, "old_rules", context);
+  if (!context.conventions().kettle && text.files.empty() == text.file_field.empty()) {
+    throw Error("bad_option", "give either \"files\" or \"file_field\"");
+  }
+  if (!text.file_field.empty() && text.file_step.empty() && !context.has_input()) {
+    throw Error("bad_option", "no step leads here with the names of the files")
+        .help("name it in \"file_step\"");
+  }
+  auto step = std::make_unique<ReadText>(text, context);
+  return {step->output(), std::move(step)};
+}
+
+void describe(StepSpec<ReadTextOptions>& step) {
+  step.name = "read_text";
+  step.kettle = "TextFileInput|OldTextFileInput";
+  step.family = "Files";
+  step.summary = "Reads many text files, delimited or of fixed width, and picks their lines.";
+  step.example =
+      "- read_text:\n    files: incoming/*.csv.gz\n    footer: 1\n    file_name_field: file";
+  step.source = true;
+  step.implement(declare_read_text, bind);
+}
+
+const bool registered = register_step(describe);
+
+}  // namespace
+}  // namespace decant

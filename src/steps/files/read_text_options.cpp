@@ -1,0 +1,237 @@
+#include "steps/files/read_text_options.h"
+
+#include <algorithm>
+
+namespace decant {
+namespace {
+
+using Settings = ReadTextOptions;
+
+constexpr Choice kLayoutChoices[] = {
+    {Settings::Layout::Delimited, "delimited", "CSV"},
+    {Settings::Layout::Fixed, "fixed", "Fixed"},
+};
+constexpr Choice kUnitChoices[] = {
+    {Settings::Unit::Characters, "characters", "Characters"},
+    {Settings::Unit::Bytes, "bytes", "Bytes"},
+};
+constexpr Choice kLineEndChoices[] = {
+    {files::LineEnds::Any, "any", "DOS"},
+    {files::LineEnds::Each, "unix", "Unix"},
+    {files::LineEnds::Mixed, "mixed", "mixed"},
+};
+
+void declare_field(Settings::Field& field, Options& options) {
+  declare_input_field(field, options);
+  options.number(field.position, "position")
+      .help("In a fixed layout, where it starts, from 0. By default, after the field before.");
+  options.text(field.null_text, "null_if").xml("nullif").help("A text that stands for NULL.");
+  options.text(field.default_text, "default").xml("ifnull").help("The text to read for a NULL.");
+  options.flag(field.repeat, "repeat").help("Fills a NULL with the last value above it.");
+}
+
+void declare_filter(Settings::Filter& filter, Options& options) {
+  options.text(filter.text, "text").xml("filter_string").help("The text to look for in a line.");
+  options.number(filter.position, "position")
+      .xml("filter_position")
+      .help("Where it must start, from 0, in any letter case. By default, anywhere.");
+  options.flag(filter.keep, "keep")
+      .xml("filter_is_positive")
+      .help("Keeps only the lines that match, instead of dropping them.");
+  options.flag(filter.stop, "stop")
+      .xml("filter_is_last_line")
+      .help("Ends the file at the line that it drops.");
+}
+
+void declare_content(Settings& text, Options& options) {
+  options.choice(text.layout, "layout", kLayoutChoices)
+      .xml("file/type")
+      .help("Whether values are separated, or stand at fixed places.");
+  options.text(text.separator, "separator").help("What stands between values.");
+  options.text(text.quote, "quote").xml("enclosure").help("What may stand around a value.");
+  options.text(text.escape, "escape")
+      .xml("escapechar")
+      .help("What makes a quote or a separator after it plain text.");
+  options.choice(text.unit, "unit", kUnitChoices)
+      .xml("length")
+      .help("What fixed positions and lengths count.");
+  options.text(text.encoding, "encoding").help("The character set. By default, the project's.");
+  options.choice(text.compression, "compression", kCompressionChoices)
+      .xml("file/compression")
+      .absent("None")
+      .help("How the files are packed. `by_name` knows .gz and .zip.");
+  options.choice(text.line_ends, "line_ends", kLineEndChoices)
+      .xml("format")
+      .absent("mixed")
+      .forgiving()
+      .help(
+          "`unix` ends a line at each carriage return or line feed; `mixed` drops every "
+          "carriage return.");
+  options.number(text.skip_lines, "skip_lines")
+      .xml("nr_lines_doc_header")
+      .absent("1")
+      .help("Lines to pass over first. In a Kettle file, only with pages.");
+  options.custom("header", switched_count(text.header, "header", "nr_headerlines"))
+      .xml("")
+      .help("The lines of the header. Without Kettle's behaviour, the last names the columns.");
+  options.custom("footer", switched_count(text.footer, "footer", "nr_footerlines"))
+      .xml("")
+      .help("The lines to drop at the end.");
+  options.custom("wraps", switched_count(text.wraps, "line_wrapped", "nr_wraps"))
+      .xml("")
+      .help("The further lines that each row runs over.");
+  options
+      .custom("rows_per_page",
+              switched_count(text.rows_per_page, "layout_paged", "nr_lines_per_page"))
+      .xml("")
+      .help("For a printout, whose pages each have the header and the footer.");
+  options.flag(text.skip_empty_lines, "skip_empty_lines")
+      .xml("noempty")
+      .absent("Y")
+      .help("Otherwise an empty line is a row of NULLs.");
+  options.list(text.filters, "filters", declare_filter)
+      .xml("filters/filter")
+      .help("Lines to drop or to keep.");
+  options.text(text.limit, "limit")
+      .help("The most rows. Kettle's behaviour counts header lines too.");
+  options.flag(text.lenient_dates, "lenient_dates")
+      .xml("date_format_lenient")
+      .absent("Y")
+      .help("Reads 32 January as 1 February.");
+  options.text(text.date_locale, "date_locale")
+      .xml("date_format_locale")
+      .help("The language of month and day names, such as de_DE.");
+  options.flag(text.old_rules, "old_rules")
+      .yaml_only()
+      .help("With Kettle's behaviour, reads as its deprecated Text file input does.");
+}
+
+void declare_errors(Settings& text, Options& options) {
+  options.flag(text.ignore_errors, "ignore_errors")
+      .xml("error_ignored")
+      .help("Reads a bad value as NULL, and goes on without a required file.");
+  options.flag(text.skip_bad_rows, "skip_bad_rows")
+      .xml("error_line_skipped")
+      .help("With `ignore_errors`, drops a row that has a bad value.");
+  options.flag(text.skip_bad_files, "skip_bad_files")
+      .help("With `ignore_errors`, goes on after a file that cannot be opened.");
+  options.text(text.error_count_field, "error_count_field")
+      .help("With `ignore_errors`, adds the number of a row's bad values.");
+  options.text(text.error_fields_field, "error_fields_field")
+      .help("With `ignore_errors`, adds the names of their fields.");
+  options.text(text.error_text_field, "error_text_field")
+      .help("With `ignore_errors`, adds what was wrong with them.");
+  options.text(text.bad_file_field, "bad_file_field")
+      .xml("file_error_field")
+      .help("Sends the name of a skipped file to the error hop, in this field.");
+  options.text(text.bad_file_message_field, "bad_file_message_field")
+      .xml("file_error_message_field")
+      .help("Sends the reason too.");
+  options.text(text.line_numbers_folder, "line_numbers_folder")
+      .xml("line_number_files_destination_directory")
+      .role(Role::Path)
+      .help("With `ignore_errors`, gets a list of the bad lines of each file.");
+  options.text(text.line_numbers_extension, "line_numbers_extension")
+      .xml("line_number_files_extension")
+      .help("Ends the names of those lists.");
+  options.text(text.missing_files_folder, "missing_files_folder")
+      .xml("error_line_files_destination_directory")
+      .role(Role::Path)
+      .help("With `ignore_errors`, gets a note for each required file that is missing.");
+  options.text(text.missing_files_extension, "missing_files_extension")
+      .xml("error_line_files_extension")
+      .help("Ends the names of those notes.");
+}
+
+void declare_added_fields(Settings& text, Options& options) {
+  options.custom("file_name_field", switched_text(text.file_name_field, "include", "include_field"))
+      .xml("")
+      .help("Adds the file's whole path.");
+  options.custom("row_number_field", switched_text(text.row_number_field, "rownum", "rownum_field"))
+      .xml("")
+      .help("Adds the row's number, from 1.");
+  options.flag(text.row_numbers_by_file, "row_numbers_by_file")
+      .xml("rownumByFile")
+      .help("Starts that number again for each file.");
+  const auto add = [&](Text& member, std::string_view key, std::string_view tag,
+                       std::string_view help) { options.text(member, key).xml(tag).help(help); };
+  add(text.short_name_field, "short_name_field", "shortFileFieldName", "Adds the file's name.");
+  add(text.extension_field, "extension_field", "extensionFieldName", "Adds its extension.");
+  add(text.folder_field, "folder_field", "pathFieldName", "Adds its folder.");
+  add(text.size_field, "size_field", "sizeFieldName", "Adds its size in bytes.");
+  add(text.hidden_field, "hidden_field", "hiddenFieldName", "Adds whether it is hidden.");
+  add(text.modified_field, "modified_field", "lastModificationTimeFieldName",
+      "Adds when it was last changed.");
+  add(text.uri_field, "uri_field", "uriNameFieldName", "Adds its URL.");
+  add(text.root_uri_field, "root_uri_field", "rootUriNameFieldName", "Adds the root of that URL.");
+}
+
+std::string from_base64(std::string_view text) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  uint32_t bits = 0;
+  int count = 0;
+  for (const char digit : text) {
+    if (kDigits.find(digit) == std::string_view::npos) continue;
+    bits = bits << 6 | kDigits.find(digit);
+    count += 6;
+    if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+  }
+  return bytes;
+}
+
+void adjust_kettle(Settings& text, const Node& step) {
+  text.old_rules = step.text_at("type") == "OldTextFileInput";
+  // Kettle skips a line even for a header of none.
+  if (step.flag_at("header")) text.header = std::max(text.header, 1);
+  if (text.rows_per_page == 0) text.skip_lines = 0;
+  if (text.file_field.empty()) text.file_step.clear();
+  if (step.text_at("file/compression").empty() && step.flag_at("file/zipped")) {
+    text.compression = files::Compression::Zip;
+  }
+  if (!step.text_at("filter").empty()) {
+    const int64_t position = parse_integer(step.text_at("filter_position")).value_or(-1);
+    text.filters = {{step.text_at("filter_string"), static_cast<int>(position),
+                     step.flag_at("filter_is_positive"), step.flag_at("filter_is_last_line")}};
+  }
+  constexpr std::string_view kEncoded = "Base64: ";
+  for (Settings::Filter& filter : text.filters) {
+    const std::string& written = filter.text.raw;
+    if (written.starts_with(kEncoded)) filter.text = from_base64(written.substr(kEncoded.size()));
+  }
+}
+
+}  // namespace
+
+void declare_read_text(ReadTextOptions& text, Options& options) {
+  options.list(text.files, "files", declare_file_choice)
+      .xml("file")
+      .side_by_side()
+      .help("The files to read, in this order.");
+  options.list(text.fields, "fields", declare_field)
+      .xml("fields/field")
+      .help(
+          "Found in the header by name; by place with Kettle's behaviour or without a header. "
+          "By default, every column as a string.");
+  declare_content(text, options);
+  options.flag(text.add_to_result, "add_to_result")
+      .xml("add_to_result_filenames")
+      .absent("Y")
+      .help("Adds the files to the result's files.");
+  options.custom("file_field", switched_text(text.file_field, "accept_filenames", "accept_field"))
+      .xml("")
+      .help("A field of another step that names the files, in place of `files`.");
+  options.text(text.file_step, "file_step")
+      .xml("accept_stepname")
+      .role(Role::InfoStep)
+      .help("That step. By default, those in `from`.");
+  options.flag(text.pass_fields, "pass_fields")
+      .xml("passing_through_fields")
+      .help("Puts that step's fields before the file's.");
+  declare_errors(text, options);
+  declare_added_fields(text, options);
+  options.after_kettle([&text](const Node& step) { adjust_kettle(text, step); });
+}
+
+}  // namespace decant

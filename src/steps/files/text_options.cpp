@@ -1,0 +1,129 @@
+#include "steps/files/text_options.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace decant {
+
+files::Compression compression_of(files::Compression chosen, const std::string& path,
+                                  const Conventions& conventions) {
+  if (chosen != files::Compression::ByName) return chosen;
+  return conventions.kettle ? files::Compression::None : files::compression_by_name(path);
+}
+
+files::Charset charset_of(const Text& encoding, const Scope& scope) {
+  const std::string name = scope.resolve(encoding);
+  return files::Charset(name.empty() ? scope.conventions().charset : name);
+}
+
+files::TextField InputFieldOptions::resolved(const Scope& scope) const {
+  return {
+      {.name = name, .type = type_or(type, Type::String), .format = format, .origin = scope.name()},
+      null_text,
+      default_text};
+}
+
+void declare_input_field(InputFieldOptions& field, Options& options) {
+  options.text(field.name, "name").required().help("The field's name.");
+  options.choice(field.type, "type", kTypeOrNoneChoices).help("What its text is read as.");
+  declare_format(field.format, options);
+}
+
+CustomOption switched_count(int& count, std::string_view flag_tag, std::string_view count_tag) {
+  const auto read = [&count, flag_tag, count_tag](const Node& node, Syntax syntax) {
+    if (syntax == Syntax::Kettle) {
+      const int64_t written = parse_integer(node.text_at(count_tag)).value_or(1);
+      count = node.flag_at(flag_tag) ? std::clamp<int64_t>(written, 0, INT_MAX) : 0;
+      return;
+    }
+    const std::string word = to_lower(node.text);
+    auto number = parse_integer(word);
+    if (word == "true" || word == "yes") number = 1;
+    if (word == "false" || word == "no") number = 0;
+    if (!number || *number < 0 || *number > INT_MAX) {
+      throw Error("bad_option", "\"{}\" takes a number of lines, true or false, not {}", node.name,
+                  quoted_value(node.text));
+    }
+    count = static_cast<int>(*number);
+  };
+  const auto write = [&count, flag_tag, count_tag](Node& node, Syntax syntax) {
+    if (syntax == Syntax::Yaml) {
+      node = Node::scalar(node.name, std::to_string(count));
+    } else {
+      node.add_at(flag_tag, count > 0 ? "Y" : "N");
+      node.add_at(count_tag, std::to_string(std::max(count, 1)));
+    }
+  };
+  return {read, write, R"({"type": ["integer", "boolean"]})"};
+}
+
+CustomOption switched_text(std::string& text, std::string_view flag_tag,
+                           std::string_view text_tag) {
+  const auto read = [&text, flag_tag, text_tag](const Node& node, Syntax syntax) {
+    if (syntax == Syntax::Kettle) {
+      text = node.flag_at(flag_tag) ? node.text_at(text_tag) : "";
+    } else if (node.children.empty()) {
+      text = node.text;
+    } else {
+      throw Error("bad_option", "\"{}\" takes a single value", node.name);
+    }
+  };
+  const auto write = [&text, flag_tag, text_tag](Node& node, Syntax syntax) {
+    if (syntax == Syntax::Kettle) {
+      node.add_at(flag_tag, text.empty() ? "N" : "Y");
+      node.add_at(text_tag, text);
+    } else if (!text.empty()) {
+      node = Node::scalar(node.name, text);
+    }
+  };
+  return {read, write, R"({"type": "string"})"};
+}
+
+void require_kettle_behaviour(bool is_set, std::string_view key, const Scope& scope) {
+  if (!is_set || scope.conventions().kettle) return;
+  throw Error("bad_option", "\"{}\" is one of Kettle's rules", key)
+      .help("remove it, or put \"behaviour: kettle\" at the top of the file");
+}
+
+void check_separator(const files::Dialect& dialect) {
+  const std::string& separator = dialect.separator;
+  if (separator.empty() || separator.find_first_of("\r\n") != std::string::npos ||
+      separator == dialect.quote) {
+    throw Error("bad_option", "{} cannot be the separator", quoted_value(separator))
+        .help("give one that is not empty, not the quote, and no line end");
+  }
+}
+
+Error missing_header() {
+  return Error("bad_header", "the file is empty, where a header was expected")
+      .help("check that it was written to its end");
+}
+
+void emit_rows(const Batch& batch, const Rejections& rejections, StepContext& context) {
+  auto next = rejections.begin();
+  for (size_t first = 0; first < batch.rows(); first += context.batch_rows()) {
+    const Batch part = batch.slice(first, std::min(context.batch_rows(), batch.rows() - first));
+    Rejections within;
+    for (; next != rejections.end() && next->row < first + part.rows(); ++next) {
+      within.push_back(*next);
+      within.back().row -= first;
+    }
+    context.emit_except(part, part, within);
+  }
+}
+
+std::vector<std::string> file_names_in(const Batch& batch, size_t index,
+                                       const Conventions& conventions) {
+  const Column texts = TextPrinter(batch.field(index), conventions).print(batch.column(index));
+  std::vector<std::string> names;
+  names.reserve(texts.size());
+  for (size_t row = 0; row < texts.size(); ++row) {
+    if (texts.text(row).empty()) {
+      throw Error("bad_value", "a row has no file name").field(batch.field(index).name);
+    }
+    names.emplace_back(texts.text(row));
+  }
+  return names;
+}
+
+}  // namespace decant

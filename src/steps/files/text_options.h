@@ -1,0 +1,65 @@
+#pragma once
+
+#include "files/charset.h"
+#include "files/compression.h"
+#include "files/text/row_parser.h"
+#include "options/field_options.h"
+#include "sdk/step_context.h"
+
+// What the steps for text files have in common.
+
+namespace decant {
+
+inline constexpr Choice kCompressionChoices[] = {
+    {files::Compression::None, "none", "None"},
+    {files::Compression::Gzip, "gzip", "GZip"},
+    {files::Compression::Zip, "zip", "Zip"},
+    {files::Compression::Snappy, "snappy", "Snappy"},
+    {files::Compression::HadoopSnappy, "hadoop_snappy", "Hadoop-snappy"},
+    {files::Compression::ByName, "by_name", "None"},
+};
+
+/// Kettle never goes by a file's name.
+files::Compression compression_of(files::Compression chosen, const std::string& path,
+                                  const Conventions& conventions);
+
+/// The step's character set, or the project's.
+files::Charset charset_of(const Text& encoding, const Scope& scope);
+
+/// A field that a step reads from text.
+struct InputFieldOptions {
+  std::string name;
+  TypeOrNone type = TypeOrNone::String;
+  Format format;
+  std::string null_text;
+  std::string default_text;
+
+  files::TextField resolved(const Scope& scope) const;
+};
+
+/// Declares the name, the type and the format.
+void declare_input_field(InputFieldOptions& field, Options& options);
+
+/// A number that Kettle keeps as a flag and a count, which is 0 while the flag is off. In YAML,
+/// true is 1 and false is 0.
+CustomOption switched_count(int& count, std::string_view flag_tag, std::string_view count_tag);
+/// A text that Kettle keeps beside a flag, and which is empty while the flag is off.
+CustomOption switched_text(std::string& text, std::string_view flag_tag, std::string_view text_tag);
+
+/// Throws for an option that is set, and that means something only under Kettle's rules.
+void require_kettle_behaviour(bool is_set, std::string_view key, const Scope& scope);
+
+/// Throws for a separator that is empty or holds a line end.
+void check_separator(const files::Dialect& dialect);
+
+/// The error for a file that should start with a header and has no line.
+Error missing_header();
+
+/// Rejects some rows, and emits the others in batches of the size that the run asks for.
+void emit_rows(const Batch& batch, const Rejections& rejections, StepContext& context);
+
+/// The paths that a field holds, as written there. Throws for a NULL.
+std::vector<std::string> file_names_in(const Batch& batch, size_t index,
+                                       const Conventions& conventions);
+
+}  // namespace decant
