@@ -142,6 +142,8 @@ class Database {
 
   virtual const Address& address() const = 0;
   virtual const Dialect& dialect() const = 0;
+  /// For what is prepared or queried from now on: connections that share a session may differ here.
+  virtual void use_traits(const KettleTraits& traits) = 0;
 
   virtual void begin() = 0;
   /// Throws when the server rolled back instead.

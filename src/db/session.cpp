@@ -15,6 +15,11 @@ Session::Session(const Address& address, SessionOptions options)
       options_(std::move(options)),
       zone_(options_.conventions.zone) {}
 
+void Session::use_traits(const KettleTraits& traits) {
+  address_.kettle = traits;
+  dialect_ = Dialect(address_);
+}
+
 void Session::set_product(Product product) {
   address_.product = product;
   dialect_ = Dialect(address_);

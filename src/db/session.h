@@ -14,6 +14,7 @@ class Session : public Database {
 
   const Address& address() const override { return address_; }
   const Dialect& dialect() const override { return dialect_; }
+  void use_traits(const KettleTraits& traits) override;
   const SessionOptions& options() const { return options_; }
   const Conventions& conventions() const { return options_.conventions; }
   const Zone& zone() const { return zone_; }

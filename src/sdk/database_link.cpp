@@ -111,7 +111,7 @@ Turn::Turn(DatabaseLink& link)
   session.start_turn(link.planned_, commit != Commit::Nothing);
   try {
     session.flush_except(&link);
-    db::Database& connection = session.database();
+    db::Database& connection = session.database_for(link.planned_);
     if (commit == Commit::ByItself) {
       session.commit();
     } else if (commit != Commit::Nothing && !connection.in_transaction()) {
@@ -133,16 +133,28 @@ db::Database& Turn::database() const { return link_.session_.database(); }
 
 db::Table Turn::table() {
   db::Table found = table(dialect().table(link_.use().schema, link_.use().table));
-  if (link_.placement_.truncates && link_.session_.claim_truncate(found.name())) {
-    if (link_.placement_.truncates_by_delete) {
-      database().execute("DELETE FROM " + found.name().sql);
-    } else {
-      database().truncate(found.name());
-    }
-    link_.session_.tally(link_.planned_).pending_truncate = true;
-    if (found.info() && !found.info()->transactional) lasts("emptied table " + found.name().sql);
-  }
+  if (link_.placement_.truncates && link_.session_.claim_truncate(found.name())) truncate(found);
   return found;
+}
+
+void Turn::truncate(const db::Table& table) {
+  const std::string& name = table.name().sql;
+  const std::string statement = "TRUNCATE TABLE " + name;
+  Session::Tally& tally = link_.session_.tally(link_.planned_);
+  if (link_.placement_.truncates_by_delete) {
+    database().execute("DELETE FROM " + name);
+  } else if (link_.placement_.commit == Commit::BySize &&
+             db::ends_transaction(database(), statement)) {
+    // The load is not atomic anyway, and only Kettle's own statement resets AUTO_INCREMENT.
+    commit();
+    database().execute(statement);
+    tally.committed_truncate = true;
+    database().begin();
+  } else {
+    database().truncate(table.name());
+  }
+  tally.pending_truncate = true;
+  if (table.info() && !table.info()->transactional) lasts("emptied table " + name);
 }
 
 db::Table Turn::table(db::TableName name) {

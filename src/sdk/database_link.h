@@ -92,6 +92,8 @@ class Turn {
   bool outside_if_needed(std::string_view statement, const std::function<void()>& run);
 
  private:
+  void truncate(const db::Table& table);
+
   DatabaseLink& link_;
   std::unique_lock<std::mutex> lock_;
   int exceptions_;

@@ -1,7 +1,6 @@
 #include "sdk/placement.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -13,13 +12,6 @@ namespace {
 using Kind = DatabaseUse::Kind;
 using Commit = Placement::Commit;
 
-std::string file_of(const db::Address& address) {
-  std::error_code failed;
-  const auto path = std::filesystem::weakly_canonical(
-      std::filesystem::absolute(address.database, failed), failed);
-  return failed ? address.database : path.string();
-}
-
 std::string host_of(const db::Address& address) {
   const std::string host = to_lower(address.host);
   return host == "127.0.0.1" || host == "::1" || host.empty() ? "localhost" : host;
@@ -30,7 +22,7 @@ struct Use {
   explicit Use(const PlannedUse& planned_use) : planned(planned_use) {
     const DatabaseUse& use = planned.use;
     const db::Dialect dialect(planned.address);
-    key = on_sqlite() ? "sqlite:" + file_of(planned.address) : planned.address.session_key();
+    key = planned.address.session_key();
     if (!use.table.empty()) table = dialect.table(use.schema, use.table).sql;
     const std::vector<std::string> parts = dialect.words(table);
     if (!parts.empty()) bare_table = parts.back();
@@ -218,7 +210,7 @@ std::vector<Placement> place_uses(const TransactionPlan& plan) { return Planner(
 
 bool same_server(const db::Address& left, const db::Address& right) {
   if (left.product != right.product) return false;
-  if (left.driver == db::Driver::Sqlite) return file_of(left) == file_of(right);
+  if (left.driver == db::Driver::Sqlite) return left.session_key() == right.session_key();
   // An ODBC data source names its server among its options.
   if (left.host.empty() && left.options != right.options) return false;
   return host_of(left) == host_of(right) && left.port == right.port;

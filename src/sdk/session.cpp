@@ -43,6 +43,12 @@ db::Database& Session::database() {
   return *database_;
 }
 
+db::Database& Session::database_for(const PlannedUse& user) {
+  db::Database& connection = database();
+  if (std::exchange(traits_of_, &user) != &user) connection.use_traits(user.address.kettle);
+  return connection;
+}
+
 void Session::leave_open(const void* owner, std::string step, std::function<void()> flush) {
   open_ = {owner, std::move(step), std::move(flush)};
 }

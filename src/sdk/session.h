@@ -49,6 +49,8 @@ class Session {
 
   /// Connects when first asked.
   db::Database& database();
+  /// The same, with the traits of this step's own connection.
+  db::Database& database_for(const PlannedUse& user);
   bool in_transaction() const { return database_ && database_->in_transaction(); }
   Tally& tally(const PlannedUse& use) { return tallies_[&use]; }
   const std::map<const PlannedUse*, Tally>& tallies() const { return tallies_; }
@@ -91,6 +93,7 @@ class Session {
   std::map<const PlannedUse*, Tally> tallies_;
   std::set<std::string> truncated_;
   OpenStatement open_;
+  const PlannedUse* traits_of_ = nullptr;
   bool broken_ = false;
   std::exception_ptr unreported_;
 

@@ -15,23 +15,7 @@ std::string_view unquoted(std::string_view name) {
   return quoted ? name.substr(1, name.size() - 2) : name;
 }
 
-bool is_plain(std::string_view name) {
-  return to_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
-}
-
-std::string safe_name(const Dialect& dialect, std::string_view name) {
-  return is_plain(name) ? dialect.name(name) : dialect.quote(unquoted(name));
-}
-
 }  // namespace
-
-TableName safe_table_name(const Dialect& dialect, std::string_view schema, std::string_view table) {
-  if (is_plain(table)) return dialect.table(schema, table);
-  std::vector<std::string> parts;
-  for (const std::string& part : split(table, ".")) parts.push_back(safe_name(dialect, part));
-  if (parts.size() > 1 && schema.empty()) return {join(parts, ".")};
-  return dialect.table(schema, safe_name(dialect, table));
-}
 
 Table::Table(Database& database, Dialect dialect, TableName name)
     : database_(&database),
@@ -63,7 +47,7 @@ std::string Table::column(std::string_view written) const {
     if (alike.size() == 1 || name == unquoted(written)) return dialect_.quote(name);
   }
   // The catalogue lists no hidden column, such as a row id.
-  std::string spelt = safe_name(dialect_, written);
+  std::string spelt = dialect_.name(written);
   if (!probe("t." + spelt)) return spelt;
   throw Error("unknown_column", "table {} has no column \"{}\"", name_.sql, written)
       .help(did_you_mean(written, names))

@@ -7,9 +7,6 @@
 
 namespace decant::db {
 
-/// A table's name from text that nobody vetted, such as a row's. It cannot end its own quotes.
-TableName safe_table_name(const Dialect& dialect, std::string_view schema, std::string_view table);
-
 /// A table that is known to be there. Finding it and its columns leaves a transaction unharmed.
 class Table {
  public:

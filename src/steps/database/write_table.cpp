@@ -48,8 +48,7 @@ class TableOfRow {
   }
 
   db::TableName spelt(const db::Dialect& dialect, const std::string& table) const {
-    return by_date_ ? dialect.table(target_.schema, table)
-                    : db::safe_table_name(dialect, target_.schema, table);
+    return dialect.table(target_.schema, table);
   }
 
  private:
