@@ -71,7 +71,7 @@ def test_a_link_is_followed_and_permissions_are_kept(decant):
 
 def test_copies_append_whole_rows_under_one_header(decant):
     decant.write("in.csv", ROWS)
-    steps = [{"read_csv": "in.csv"}, {"write_text": {"file": "out", "append": True}, "copies": 3}]
+    steps = [{"read_csv": "in.csv", "distribute": True}, {"write_text": {"file": "out", "append": True}, "copies": 3}]
     decant("run", decant.write("run.yaml", {"steps": steps}))
     header, *rows = (decant.folder / "out").read_text().splitlines()
     assert header == "n"
