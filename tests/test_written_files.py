@@ -71,7 +71,10 @@ def test_a_link_is_followed_and_permissions_are_kept(decant):
 
 def test_copies_append_whole_rows_under_one_header(decant):
     decant.write("in.csv", ROWS)
-    steps = [{"read_csv": "in.csv", "distribute": True}, {"write_text": {"file": "out", "append": True}, "copies": 3}]
+    steps = [
+        {"read_csv": "in.csv", "distribute": True},
+        {"write_text": {"file": "out", "append": True}, "copies": 3},
+    ]
     decant("run", decant.write("run.yaml", {"steps": steps}))
     header, *rows = (decant.folder / "out").read_text().splitlines()
     assert header == "n"
@@ -111,7 +114,9 @@ def test_ignored_errors_are_noted_in_files(decant):
     assert notes == {"in.txt.TIME.line": "2\n", "gone.txt.TIME.error": "This file does not exist\n"}
 
 
-@pytest.mark.parametrize(("tag", "named"), [("is_command", "command"), ("servlet_output", "servlet")])
+@pytest.mark.parametrize(
+    ("tag", "named"), [("is_command", "command"), ("servlet_output", "servlet")]
+)
 def test_output_that_is_no_file_is_refused(decant, tag, named):
     step = f"<name>w</name><type>TextFileOutputLegacy</type><file><{tag}>Y</{tag}></file>"
     step += "<GUI><draw>Y</draw></GUI>"

@@ -118,6 +118,17 @@ std::optional<T> read_whole(std::string_view text) {
 
 }  // namespace
 
+ColumnType with_declared_sizes(std::string_view declaration) {
+  const size_t open = declaration.find('(');
+  if (open == std::string_view::npos) return {};
+  const std::vector<std::string> sizes =
+      split(declaration.substr(open + 1, declaration.find(')') - open - 1), ",");
+  const auto size = [&](size_t index) {
+    return index < sizes.size() ? static_cast<int>(parse_integer(sizes[index]).value_or(0)) : 0;
+  };
+  return {.precision = size(0), .scale = size(1)};
+}
+
 Field field_of(const ColumnType& column, const Address& address, const Conventions& conventions) {
   const Shape shape = conventions.kettle ? kettle_shape(column, address) : exact_shape(column);
   Field field = make_field(column.name, shape.type, conventions);

@@ -36,6 +36,9 @@ struct ColumnType {
   std::string native_type;
 };
 
+/// The precision and scale in a type such as "decimal(10,2)".
+ColumnType with_declared_sizes(std::string_view declaration);
+
 /// The field that Kettle would make of a column or, without `kettle`, one that holds every value.
 Field field_of(const ColumnType& column, const Address& address, const Conventions& conventions);
 

@@ -8,6 +8,10 @@ std::unique_ptr<Database> open(const Address& address, const SessionOptions& opt
   switch (address.driver) {
     case Driver::PostgreSql:
       return postgres::connect(address, options);
+    case Driver::MySql:
+      return mysql::connect(address, options);
+    case Driver::Sqlite:
+      return sqlite::connect(address, options);
     default:
       throw Error("unsupported_database", "this build has no driver for {}", address.display());
   }

@@ -32,6 +32,11 @@ inline Timestamp wall_time(Timestamp instant, const Zone& zone) {
   return is_infinite(instant) ? instant : Timestamp{zone.to_local(instant.seconds), instant.nanos};
 }
 
+/// From year 1 to 9999, which is all that most databases hold.
+constexpr bool has_four_digit_year(Timestamp wall) {
+  return wall.seconds >= -62'135'596'800 && wall.seconds < 253'402'300'800;
+}
+
 struct SqlTime {
   Timestamp wall;
   std::optional<int> offset;  ///< Seconds ahead of UTC.

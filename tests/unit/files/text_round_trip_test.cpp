@@ -29,8 +29,8 @@ class Trickle : public ByteSource {
 };
 
 std::string random_text(std::mt19937& random, size_t most_pieces) {
-  constexpr std::string_view kPieces[] = {",", "\"", "\n", "\r", "\r\n", "|", "a", " ", "é", "😀",
-                                          "a longer run of text"};
+  constexpr std::string_view kPieces[] = {
+      ",", "\"", "\n", "\r", "\r\n", "|", "a", " ", "é", "😀", "a longer run of text"};
   std::string text;
   for (size_t i = random() % (most_pieces + 1); i > 0; --i) {
     text += kPieces[random() % std::size(kPieces)];
