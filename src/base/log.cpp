@@ -66,8 +66,9 @@ void Log::warn(std::string_view text) const {
 }
 
 void Log::report(const Diagnostic& diagnostic) const {
-  const bool is_error = diagnostic.severity == Severity::Error;
-  write(is_error ? LogLevel::Error : LogLevel::Minimal, diagnostic.render());
+  if (diagnostic.severity != Severity::Error) return write(LogLevel::Minimal, diagnostic.render());
+  // In capitals, which is what scripts look for in Kettle's logs.
+  write(LogLevel::Error, diagnostic.render().replace(0, 5, "ERROR"));
 }
 
 }  // namespace decant

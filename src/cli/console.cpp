@@ -22,6 +22,12 @@ size_t screen_height() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 2 ? size.ws_row : 24;
 }
 
+void write_as_kettle(std::string_view lines) {
+  FILE* stream = lines.find(" - ERROR: ") < lines.find('\n') ? stderr : stdout;
+  std::fwrite(lines.data(), 1, lines.size(), stream);
+  std::fflush(stream);
+}
+
 uint64_t rows_in(const Counts& rows) { return rows.read + rows.input; }
 uint64_t rows_out(const Counts& rows) { return std::max(rows.written, rows.output + rows.updated); }
 
@@ -66,9 +72,11 @@ std::string entry_table(const std::string& name, const std::vector<RunRecord::Pa
 
 }  // namespace
 
-Console::Console(LogLevel level)
-    : live_(on_a_terminal() && level >= LogLevel::Minimal),
-      log_(level, [this](std::string_view lines) { write_above_table(lines); }) {}
+Console::Console(LogLevel level, Style style)
+    : live_(style == Style::Decant && on_a_terminal() && level >= LogLevel::Minimal),
+      log_(level, [this](std::string_view lines) { write_above_table(lines); }) {
+  if (style == Style::Kettle) log_ = Log(level, write_as_kettle);
+}
 
 void Console::also_log_to(const std::string& path) { log_ = also_to_file(log_, path, true); }
 

@@ -11,7 +11,10 @@ namespace decant::cli {
 /// the log, and a closing table. Anywhere else it is plain lines.
 class Console : public RunRecord {
  public:
-  explicit Console(LogLevel level);
+  /// Kettle's tools log to standard output, and mark the lines on standard error with ERROR.
+  enum class Style { Decant, Kettle };
+
+  explicit Console(LogLevel level, Style style = Style::Decant);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
 

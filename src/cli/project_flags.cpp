@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "documents/project_file.h"
+#include "engine/surroundings.h"
 
 namespace decant::cli {
 
@@ -25,6 +26,12 @@ graph::Project project_of(const std::string& path, const Arguments& arguments) {
     project.connections.insert(project.connections.begin(), {.name = name, .url = url});
   }
   return project;
+}
+
+db::Address address_in(const graph::Project& project, const std::string& connection) {
+  const graph::Document none;
+  return Surrounded({.project = &project, .document = &none, .variables = project.variables.over_environment()})
+      .address(connection);
 }
 
 size_t parse_size(std::string_view text) {

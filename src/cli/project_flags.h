@@ -11,6 +11,9 @@ std::vector<Flag> with_project_flags(std::vector<Flag> own);
 /// The project around a file or folder, with those flags applied.
 graph::Project project_of(const std::string& path, const Arguments& arguments);
 
+/// Where a URL, or the name of one of the project's connections, leads.
+db::Address address_in(const graph::Project& project, const std::string& connection);
+
 inline constexpr Flag kMemoryFlag{"--memory", "SIZE",
                                   "What sorts and groups may hold before they spill (512M)"};
 inline constexpr Flag kLevelFlag{"--level", "LEVEL",

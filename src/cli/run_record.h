@@ -27,6 +27,7 @@ class RunRecord : public Observer {
   /// Read these once the run has ended.
   const std::vector<Part>& steps() const { return steps_; }
   const std::vector<Part>& entries() const { return entries_; }
+  const std::vector<Diagnostic>& errors() const { return errors_; }
   double seconds() const;
   std::string to_json(const std::string& file, Status status) const;
 

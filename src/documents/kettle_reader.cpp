@@ -21,6 +21,8 @@ void read_common(const Node& root, const Node& info, const std::string& file,
   document.name = info.text_at("name");
   if (document.name.empty()) document.name = file_stem(file);
   document.description = info.text_at("description");
+  document.modified_user = info.text_at("modified_user");
+  document.modified_date = info.text_at("modified_date");
   document.file = file;
   document.repository_folder = info.text_at("directory");
   document.kettle_behaviour = true;

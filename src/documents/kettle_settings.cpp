@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "base/properties.h"
+#include "base/version.h"
 #include "documents/kettle_connection.h"
 #include "documents/xml.h"
 #include "values/calendar.h"
@@ -16,8 +17,6 @@ namespace decant {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kKettleVersion = "9.0.0.0-423";
 
 /// The first of these environment variables that is set.
 std::string environment(std::initializer_list<const char*> names, std::string otherwise = {}) {
@@ -53,8 +52,8 @@ void set_system_properties(graph::Project& project) {
       {"os.arch", "amd64"},
       {"file.separator", "/"},
       {"path.separator", ":"},
-      {"Internal.Kettle.Version", kKettleVersion},
-      {"Internal.Kettle.Build.Version", kKettleVersion},
+      {"Internal.Kettle.Version", std::string(kKettleVersion)},
+      {"Internal.Kettle.Build.Version", std::string(kKettleVersion)},
   };
   for (const auto& [name, value] : properties) project.variables.set(name, value);
   // Kettle's start scripts pass these on.

@@ -49,7 +49,7 @@ class JobRun : public Caller {
   void set_variable(const std::string& name, const std::string& value,
                     VariableScope scope) override {
     {
-      const std::scoped_lock lock(variables_mutex_);
+      const std::scoped_lock lock(mutex_);
       surroundings_.variables.set(name, value);
     }
     if (scope == VariableScope::Parent) return;
@@ -166,8 +166,9 @@ class JobRun : public Caller {
   Log log_;
   Timestamp started_ = now();
   std::vector<PlannedEntry> plan_;
-  std::mutex variables_mutex_;
+  std::mutex mutex_;  // guards the next two
   Surroundings surroundings_;
+  Counts counts_;
   std::atomic<bool> repeats_ = false;
   std::stop_source stop_;
   OnStop on_interrupt_;
@@ -188,11 +189,15 @@ class JobRun::Context final : public Surrounded<EntryContext> {
   const Variables::Map& parameters() const override { return job_.launch_.parameters; }
 
   Result run(const graph::Transformation& transformation, const Child& child) override {
-    return run_transformation(transformation, launch_of(child));
+    Result result = run_transformation(transformation, launch_of(child));
+    counts_ += result.counts;
+    return result;
   }
   Result run(const graph::Job& job, Child& child) override {
     Launch launch = launch_of(child);
-    Result result = run_job(job, launch);
+    JobRun inner(job, launch);
+    Result result = inner.run();
+    counts_ += inner.counts_;
     child.variables = launch.variables;
     return result;
   }
@@ -200,6 +205,9 @@ class JobRun::Context final : public Surrounded<EntryContext> {
     return db::connect(address(connection),
                        {conventions(), job_.launch_.runtime.batch_rows, stop()});
   }
+
+  /// Of all that the entry ran.
+  const Counts& counts() const { return counts_; }
 
   void stop_job() override { job_.stop_.request_stop(); }
   void repeat_job() override { job_.repeats_ = true; }
@@ -218,11 +226,12 @@ class JobRun::Context final : public Surrounded<EntryContext> {
   }
 
   JobRun& job_;
+  Counts counts_;
 };
 
 void JobRun::run_entry(const PlannedEntry& planned, Result& result) {
   const graph::Entry& entry = *planned.entry;
-  std::unique_lock lock(variables_mutex_);
+  std::unique_lock lock(mutex_);
   Context context(*this, surroundings_.of(entry));
   lock.unlock();
 
@@ -233,7 +242,6 @@ void JobRun::run_entry(const PlannedEntry& planned, Result& result) {
   const auto start = std::chrono::steady_clock::now();
 
   if (!planned.type->keeps_errors) result.errors = 0;
-  result.counts = {};
   const auto fail = [&] {
     result.success = false;
     result.errors = 1;
@@ -248,7 +256,10 @@ void JobRun::run_entry(const PlannedEntry& planned, Result& result) {
   }
 
   progress.status = result.success ? Status::Finished : Status::Failed;
-  progress.counts = result.counts;
+  progress.counts = context.counts();
+  lock.lock();
+  counts_ += progress.counts;
+  lock.unlock();
   progress.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (entry.is_start()) return;

@@ -82,6 +82,8 @@ struct Launch {
   Caller* caller = nullptr;
   int depth = 0;
   RowTap tap;
+  /// Asks databases to refuse writes, so that a query with a side effect fails.
+  bool read_only = false;
 };
 
 }  // namespace decant

@@ -45,6 +45,9 @@ struct Element {
 struct Document {
   std::string name;
   std::string description;
+  /// As Kettle wrote them.
+  std::string modified_user;
+  std::string modified_date;
   /// The path that it was read from, as the user gave it.
   std::string file;
   /// Its folder in a Kettle repository, such as "/sales".

@@ -50,10 +50,9 @@ class EntryContext : public Scope {
 
 /// A transformation or job that an entry will run, for `decant check` to follow.
 struct Call {
-  /// Of the file, as this machine spells it.
+  /// Of the file if it was found, and otherwise as the entry names it.
   std::string path;
-  /// What it would be given, as far as that is known before a run.
-  Variables::Map parameters;
+  bool found = false;
 };
 
 /// A kind of job entry.

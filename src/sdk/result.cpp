@@ -4,6 +4,12 @@
 
 namespace decant {
 
+uint64_t Result::row_count() const {
+  uint64_t count = 0;
+  for (const Batch& batch : rows) count += batch.rows();
+  return count;
+}
+
 void Result::add_files(const std::vector<std::string>& paths) {
   files.insert(files.end(), paths.begin(), paths.end());
   std::unordered_set<std::string> seen;

@@ -41,6 +41,7 @@ struct Result {
   std::vector<std::string> files;
   Counts counts;
 
+  uint64_t row_count() const;
   /// Appends to `files`, and drops repeated paths.
   void add_files(const std::vector<std::string>& paths);
 };

@@ -1,0 +1,145 @@
+#include "check/file_check.h"
+
+#include <algorithm>
+
+#include "documents/kettle_settings.h"
+#include "engine/error_rows.h"
+#include "engine/job_plan.h"
+#include "engine/plan.h"
+#include "engine/surroundings.h"
+
+namespace decant {
+namespace {
+
+/// Binds a step to the fields that the steps before it were found to give.
+class DryBinding final : public Surrounded<BindContext> {
+ public:
+  /// `fields` has those of each hop, null where only a run can tell.
+  DryBinding(Surroundings surroundings, const Plan& plan, const PlannedStep& step,
+             const std::vector<SchemaPtr>& fields)
+      : Surrounded(std::move(surroundings)), plan_(plan), step_(step), fields_(fields) {
+    enter_step_copy(surroundings_, 0, step.copies);
+    for (const size_t hop : step.inputs) {
+      knows_fields_ &= fields[hop] != nullptr;
+      if (plan.hops[hop].is_info || std::exchange(has_input_, true)) continue;
+      if (fields[hop]) input_ = fields[hop];
+    }
+  }
+
+  bool knows_fields() const { return knows_fields_; }
+
+  const SchemaPtr& input() const override { return input_; }
+  bool has_input() const override { return has_input_; }
+  bool input_was_empty() const override { return !knows_fields_; }
+  SchemaPtr info_fields(std::string_view step) override {
+    const SchemaPtr& fields = fields_[plan_.info_hop(step_, step)];
+    return fields ? fields : share({});
+  }
+  bool has_error_hop() const override { return step_.step->on_error.has_value(); }
+  int copy() const override { return 0; }
+  int copies() const override { return step_.copies; }
+  size_t batch_rows() const override { return 1; }
+
+ private:
+  const Plan& plan_;
+  const PlannedStep& step_;
+  const std::vector<SchemaPtr>& fields_;
+  SchemaPtr input_ = share({});
+  bool has_input_ = false;
+  bool knows_fields_ = true;
+};
+
+bool is_about_support(const Diagnostic& problem) { return problem.code.starts_with("unsupported"); }
+
+bool depends_on_the_machine(const Diagnostic& problem) {
+  if (is_about_support(problem)) return false;
+  for (const char* code : {"unset_variable", "windows_path", "unknown_connection"}) {
+    if (problem.code == code) return true;
+  }
+  return problem.message.find("${") != std::string::npos;
+}
+
+Diagnostic caught_in(const graph::Element& element) {
+  return current_error().at(element.location).step(element.name).diagnostic();
+}
+
+void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
+               std::vector<SchemaPtr>& fields, std::vector<Diagnostic>& problems) {
+  try {
+    const SchemaPtr output = step.type->bind(step.options.get(), context).output;
+    if (!context.knows_fields()) return;
+    SchemaPtr rejected = context.has_input() ? context.input() : output;
+    if (step.step->on_error && rejected) rejected = ErrorRows(*step.step->on_error, context).fields_for(rejected);
+    for (const size_t hop : step.outputs) fields[hop] = plan.hops[hop].is_error ? rejected : output;
+  } catch (const std::exception&) {
+    const Diagnostic problem = caught_in(*step.step);
+    if (context.knows_fields() || is_about_support(problem) || problem.code == "windows_path") {
+      problems.push_back(problem);
+    }
+  }
+}
+
+void check(const graph::Transformation& transformation, const graph::Project& project, FileCheck& result) {
+  const Surroundings surroundings = enter(transformation, DocumentKind::Transformation, project,
+                                          project.variables, project.parameters);
+  std::vector<Diagnostic>& problems = result.problems;
+  const Plan plan = plan_transformation(transformation, Surrounded(surroundings), problems);
+  std::vector<SchemaPtr> fields(plan.hops.size());
+  TransactionPlan uses{.unique_connections = transformation.unique_connections};
+  for (size_t index = 0; index < plan.steps.size(); ++index) {
+    const PlannedStep& step = plan.steps[index];
+    const auto is_its_own = [&](const Diagnostic& each) { return each.step == step.step->name; };
+    if (step.type == nullptr || std::ranges::any_of(problems, is_its_own)) continue;
+    DryBinding context(surroundings.of(*step.step), plan, step, fields);
+    try {
+      add_database_uses(plan, index, context, uses);
+    } catch (const std::exception&) {
+      problems.push_back(caught_in(*step.step));
+      continue;
+    }
+    bind_step(plan, step, context, fields, problems);
+  }
+  for (const Diagnostic& note : explain_commits(uses)) {
+    problems.push_back(Error(note).at({transformation.file}).diagnostic());
+  }
+}
+
+void check(const graph::Job& job, const graph::Project& project, FileCheck& result) {
+  result.is_job = true;
+  const Surroundings surroundings =
+      enter(job, DocumentKind::Job, project, project.variables, project.parameters);
+  for (const PlannedEntry& planned : plan_job(job, result.problems)) {
+    if (planned.type == nullptr || !planned.type->check) continue;
+    const graph::Entry& entry = *planned.entry;
+    try {
+      for (Call& call : planned.type->check(planned.options.get(), Surrounded(surroundings.of(entry)))) {
+        result.calls.push_back({std::move(call), entry.name, entry.location});
+      }
+    } catch (const std::exception&) {
+      result.problems.push_back(caught_in(entry));
+    }
+  }
+}
+
+}  // namespace
+
+bool FileCheck::runnable() const {
+  return std::ranges::find(problems, Severity::Error, &Diagnostic::severity) == problems.end();
+}
+
+FileCheck check_file(const std::string& path, const graph::Project& project) {
+  FileCheck result{.file = path, .is_job = to_lower(path).ends_with(".kjb")};
+  try {
+    std::visit([&](const auto& graph) { check(graph, project, result); }, open_document(path, project));
+    for (Diagnostic& problem : result.problems) {
+      if (problem.severity == Severity::Error && depends_on_the_machine(problem)) {
+        problem.severity = Severity::Warning;
+      }
+    }
+  } catch (const std::exception&) {
+    result.problems.push_back(current_error().at({path}).diagnostic());
+  }
+  return result;
+}
+
+}  // namespace decant

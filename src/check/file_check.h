@@ -1,0 +1,29 @@
+#pragma once
+
+#include "documents/document.h"
+#include "graph/project.h"
+#include "sdk/entry.h"
+
+namespace decant {
+
+/// What one file says, without connecting or running anything.
+struct FileCheck {
+  struct Caller {
+    Call call;
+    std::string entry;
+    Location location;
+  };
+
+  std::string file;
+  bool is_job = false;
+  /// An error means that it cannot run. What depends on the machine, such as a variable that is not
+  /// set or a Windows path, is a warning.
+  std::vector<Diagnostic> problems;
+  std::vector<Caller> calls;
+
+  bool runnable() const;
+};
+
+FileCheck check_file(const std::string& path, const graph::Project& project);
+
+}  // namespace decant
