@@ -12,9 +12,10 @@ std::unique_ptr<Database> open(const Address& address, const SessionOptions& opt
       return mysql::connect(address, options);
     case Driver::Sqlite:
       return sqlite::connect(address, options);
-    default:
-      throw Error("unsupported_database", "this build has no driver for {}", address.display());
+    case Driver::Odbc:
+      break;
   }
+  return odbc::connect(address, options);
 }
 
 }  // namespace

@@ -64,10 +64,9 @@ SchemaPtr Session::schema_of(const std::vector<ColumnType>& columns) const {
   return db::schema_of(columns, address_, conventions());
 }
 
-std::vector<std::vector<std::string>> Session::texts(std::string_view sql) {
+std::vector<std::vector<std::string>> texts_of(Reader& reader) {
   std::vector<std::vector<std::string>> rows;
-  const std::unique_ptr<Reader> reader = query(sql);
-  while (const std::optional<Batch> batch = reader->next()) {
+  while (const std::optional<Batch> batch = reader.next()) {
     for (size_t row = 0; row < batch->rows(); ++row) {
       std::vector<std::string>& cells = rows.emplace_back();
       for (const Column& column : batch->stored()) {

@@ -7,6 +7,9 @@
 
 namespace decant::db {
 
+/// All rows of a small result of texts and integers. NULL is empty.
+std::vector<std::vector<std::string>> texts_of(Reader& reader);
+
 /// What the drivers' connections have in common.
 class Session : public Database {
  public:
@@ -31,8 +34,9 @@ class Session : public Database {
   bool is_full(size_t rows, size_t bytes) const {
     return rows >= options_.batch_rows || bytes >= kBatchBytes;
   }
-  /// All rows of a small query, as text. NULL is empty.
-  std::vector<std::vector<std::string>> texts(std::string_view sql);
+  std::vector<std::vector<std::string>> texts(std::string_view sql) {
+    return texts_of(*query(sql));
+  }
   /// A text as an SQL literal, also when it is empty.
   std::string literal(std::string_view text) const;
 
