@@ -142,3 +142,37 @@
     - rows: {fields: {name: n, type: integer}, data: [1]}
     - group: {aggregates: {name: p, function: percentile, field: n, argument: 101}}
   error: '"101" is not a percentage'
+
+- case: sums decimals of any size, sign and scale exactly
+  steps:
+    - rows:
+        fields: [k, {name: d, type: decimal}]
+        data:
+          - [a, "-0.50"]
+          - [a, "999999999999999.123456789"]
+          - [a, "-3"]
+          - [b, "100000000000000000000"]
+          - [b, "0.0000000001"]
+          - [b, "-1.5"]
+          - [c, "-0.25"]
+          - [c, "0.250"]
+    - group: {by: k, aggregates: {name: total, function: sum, field: d}}
+  expect:
+    group: [[a, "999999999999995.623456789"], [b, "99999999999999999998.5000000001"], [c, "0.000"]]
+
+- case: gives groups in the order of Java's hash map, as Kettle does
+  behaviour: kettle
+  steps:
+    - rows:
+        fields: [k, {name: n, type: integer}, {name: d, type: decimal}, {name: x, type: number}]
+        data:
+          - [pear, -1, "1.50", 0.1]
+          - [BB, 5000000000, "-12345678901234567890.1", 2]
+          - [Aa, 5000000000, "-12345678901234567890.1", 2]
+          - [äpfel, null, "0", -7.5]
+          - [null, 3, null, null]
+          - [fig, 70000, "42", 1E20]
+    - group: [k, n, d, x]
+    - group_sorted: {aggregates: {name: order, function: concat_comma, field: k}}
+  expect:
+    group_sorted: [["BB, Aa, fig, pear, äpfel"]]

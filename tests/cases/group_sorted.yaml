@@ -103,3 +103,16 @@
           - {name: last, function: last, field: so_far}
   expect:
     group: [[9000, 1, 40504500]]
+
+- case: passes lazy text on unparsed through a sort, a lookup and a group
+  behaviour: kettle
+  files:
+    in.csv: "k,n\nb,yes\na,no\n"
+  steps:
+    - read_csv: {file: in.csv, lazy: true, fields: [k, {name: n, type: boolean}]}
+    - sort: k
+    - lookup: {table: read_csv, keys: k, values: {name: n, rename: m}}
+    - group_sorted: {by: k, aggregates: {name: m, function: last, field: m}}
+    - write_text: {file: out.csv}
+  expect_files:
+    out.csv: "k,m\na,no\nb,yes\n"

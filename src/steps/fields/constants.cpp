@@ -60,7 +60,10 @@ Bound bind(const ConstantsOptions& options, BindContext& context) {
       values.push_back(value_of(literal, field, context));
     }
     // Kettle reads the value by these symbols, and does not pass them on.
-    if (kettle) field.format.decimal = field.format.grouping = field.format.currency = "";
+    if (kettle) {
+      field.format.decimal = make_field("", field.type, context.conventions()).format.decimal;
+      field.format.grouping = field.format.currency = "";
+    }
     fields.add(std::move(field));
   }
   const SchemaPtr output = share(std::move(fields));

@@ -3,6 +3,7 @@
 #include "sdk/step.h"
 #include "spill/key_table.h"
 #include "steps/rows/aggregates/aggregation.h"
+#include "steps/rows/java_map_order.h"
 #include "steps/rows/keys.h"
 
 namespace decant {
@@ -47,7 +48,8 @@ class Group : public Step {
 
   void finish(StepContext& context) override {
     if (!has_rows_) return always_a_row_ ? context.emit(row_for_no_input()) : void();
-    table_ = KeyTable();
+    if (context.conventions().kettle && !is_full_) in_java_order_.emplace(spill_settings(context));
+    table_groups_ = std::exchange(table_, {}).size();
     emit_groups(context);
     share_->hold(0);
     KeyBoundaries boundaries;
@@ -60,6 +62,7 @@ class Group : public Step {
       aggregation_->add(cut.tail_of(rows), cut.tail_groups);
     });
     emit_groups(context);
+    if (in_java_order_) in_java_order_->drain([&](const Batch& rows) { context.emit(rows); });
   }
 
  private:
@@ -78,7 +81,14 @@ class Group : public Step {
   void emit_groups(StepContext& context) {
     const Batch results = aggregation_->finish();
     for (size_t first = 0; first < results.rows(); first += context.batch_rows()) {
-      context.emit(results.slice(first, std::min(context.batch_rows(), results.rows() - first)));
+      const Batch part =
+          results.slice(first, std::min(context.batch_rows(), results.rows() - first));
+      if (in_java_order_) {
+        const auto keys = std::span(part.stored()).first(plan_.keys.size());
+        in_java_order_->add(part, java_map_order(keys, part.rows(), table_groups_));
+      } else {
+        context.emit(part);
+      }
     }
   }
 
@@ -102,6 +112,8 @@ class Group : public Step {
   std::optional<MemoryShare> share_;
   std::optional<Aggregation> aggregation_;
   std::optional<Sorter> postponed_;
+  std::optional<Sorter> in_java_order_;
+  size_t table_groups_ = 0;
 };
 
 Bound bind(const GroupOptions& options, BindContext& context) {
@@ -116,7 +128,7 @@ void describe(StepSpec<GroupOptions>& step) {
   step.family = "Rows";
   step.summary =
       "Gives a row for each group of equal keys, in the order in which they first came as long as "
-      "they fit in memory.";
+      "they fit in memory. Kettle's behaviour gives them in Kettle's order.";
   step.example =
       "- group:\n"
       "    by: country\n"

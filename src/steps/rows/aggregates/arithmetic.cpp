@@ -4,6 +4,7 @@
 #include "steps/rows/aggregates/accumulator.h"
 #include "values/comparison.h"
 #include "values/decimal.h"
+#include "values/digits.h"
 
 namespace decant {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 // alike.
 
 struct IntegerSum {
-  static constexpr size_t kBytesElsewhere = 0;
   static Type type(Total total) {
     return total == Total::ExactAverage ? Type::Number : Type::Integer;
   }
@@ -32,7 +32,6 @@ struct IntegerSum {
 };
 
 struct NumberSum {
-  static constexpr size_t kBytesElsewhere = 0;
   static Type type(Total /*total*/) { return Type::Number; }
 
   void add(const Column& values, size_t row) { sum += values.number(row); }
@@ -44,16 +43,41 @@ struct NumberSum {
   double sum = -0.0;
 };
 
+/// Values of an everyday size are added as a count of billionths, which allocates nothing.
 struct DecimalSum {
-  static constexpr size_t kBytesElsewhere = 128;
+  static constexpr size_t kScale = 9;
+  /// With these digits, it takes a million million values to overflow.
+  static constexpr size_t kWholeDigits = 15;
   static Type type(Total /*total*/) { return Type::BigNumber; }
 
-  void add(const Column& values, size_t row) { sum = sum + Decimal(values.text(row)); }
+  void add(const Column& values, size_t row) {
+    const std::string_view text = values.text(row);
+    const size_t point = std::min(text.find('.'), text.size());
+    const std::string_view fraction = text.substr(std::min(point + 1, text.size()));
+    const auto whole = read_short_integer(text.substr(0, point));
+    if (!whole || point > kWholeDigits || fraction.size() > kScale) {
+      others = others ? *others + Decimal(text) : Decimal(text);
+      return;
+    }
+    const int64_t part =
+        read_short_integer(fraction).value_or(0) * kPowersOfTen[kScale - fraction.size()];
+    billionths += __int128{*whole} * kPowersOfTen[kScale] + (text.front() == '-' ? -part : part);
+    scale = std::max(scale, fraction.size());
+  }
+
   void append(Total total, int64_t count, ColumnBuilder& out) const {
+    constexpr int64_t kSplit = kPowersOfTen[2 * kScale];
+    static const Decimal billionth("0.000000001");
+    const Decimal high = Decimal(static_cast<int64_t>(billionths / kSplit)) * Decimal(kSplit);
+    const Decimal low(static_cast<int64_t>(billionths % kSplit));
+    Decimal sum = ((high + low) * billionth).with_scale(scale, Rounding::Down);
+    if (others) sum = sum + *others;
     out.append_text(total == Total::Sum ? sum.text() : sum.divided_by(Decimal(count)).text());
   }
 
-  Decimal sum;
+  __int128 billionths = 0;
+  size_t scale = 0;
+  std::optional<Decimal> others;
 };
 
 template <typename Sum>
@@ -89,9 +113,7 @@ class Totals : public Accumulator {
     return out.finish();
   }
 
-  size_t bytes() const override {
-    return sums_.size() * (sizeof(CountedSum<Sum>) + Sum::kBytesElsewhere);
-  }
+  size_t bytes() const override { return sums_.size() * sizeof(CountedSum<Sum>); }
 
  private:
   Total total_;

@@ -152,9 +152,15 @@ class Planner {
     Total kind = Total::Sum;
     if (averages) kind = conventions_.kettle ? Total::Average : Total::ExactAverage;
     Aggregate aggregate = of_values_as(subject, type, result_type(type, kind));
-    if (in_memory && keeps_type && conventions_.kettle) aggregate.field.format = from.format;
+    if (in_memory && keeps_type && conventions_.kettle) aggregate.field = copied(from);
     aggregate.make = [type, kind](const SpillSettings&) { return total_accumulator(type, kind); };
     return aggregate;
+  }
+
+  /// The field for converted values. A Number prints differently for ever having been lazy.
+  static Field copied(Field field) {
+    if (field.type != Type::Number) field.lazy = nullptr;
+    return field;
   }
 
   static Type result_type(Type type, Total kind) {
@@ -202,8 +208,9 @@ class Planner {
   Aggregate picked(size_t subject, Pick pick) const {
     Field field = needed_[subject];
     const bool compares = pick.which == Which::Least || pick.which == Which::Greatest;
-    if (compares || grouping_ != Grouping::Sorted) field.lazy = nullptr;
-    Aggregate aggregate{field};
+    const bool keeps_text = !compares && grouping_ == Grouping::Sorted;
+    Aggregate aggregate{keeps_text ? field : copied(field)};
+    if (!keeps_text) field.lazy = nullptr;
     aggregate.values = [subject, lazy = field.lazy != nullptr](const Batch& batch) {
       return lazy ? batch.stored()[subject] : batch.column(subject);
     };
