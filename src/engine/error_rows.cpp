@@ -66,7 +66,7 @@ ErrorRows::Outcome ErrorRows::take(const Batch& batch, const Rejections& rejecti
                                 : extra == Extra::Fields    ? rejection.field
                                                             : rejection.code;
       if (extra == Extra::Count) {
-        column.append_integer(1);
+        column.append_integer(rejection.count);
       } else if (text.empty()) {
         column.append_null();
       } else {

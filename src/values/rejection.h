@@ -16,6 +16,7 @@ struct Rejection {
   std::string code;   ///< Kettle's error code, such as "TOP001".
   Location location;  ///< In the data file, when there is one.
   std::string help;
+  int count = 1;  ///< Of the faults that the message names.
 };
 
 /// In row order, and one for a row at most.

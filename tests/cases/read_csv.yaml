@@ -135,6 +135,16 @@
     - read_csv: {file: in.csv, fields: [a, {name: b, trim: both}], row_number_field: n}
   expect: {read_csv: [["1", null, 1], ["2", null, 2], ['3"', "4", 3]]}
 
+- case: Kettle's error row counts the bad values and names their types
+  behaviour: kettle
+  files: {in.csv: "n,m\nx,y\n"}
+  steps:
+    - read_csv: {file: in.csv, fields: [{name: n, type: integer, length: 3}, {name: m, type: number}]}
+      on_error: {to: bad, count_field: count, fields_field: fields}
+    - pass:
+      name: bad
+  expect: {bad: [[null, null, 2, "Integer(3)<binary-string>, Number<binary-string>"]]}
+
 - case: Kettle takes two line end characters for one
   behaviour: kettle
   files: {in.csv: "1\n\n2\r\n\r\n3\n"}

@@ -22,6 +22,13 @@
     - read_text: {files: in.csv, skip_lines: 1, footer: 1, limit: 3, escape: \}
   expect: {read_text: [["x,y", null], ['q"', "2"], ["3", "3"]]}
 
+- case: spaces after separators are data, with a warning, and empty rows can be dropped
+  files: {in.csv: "a, b\n1, 2\n,\n"}
+  steps:
+    - read_text: {files: in.csv, skip_empty_rows: true}
+  expect: {read_text: [["1", " 2"]]}
+  expect_log: "trim: both"
+
 - case: a row of the wrong length is an error
   files: {in.csv: "a,b\n\n1,2,3\n"}
   steps:

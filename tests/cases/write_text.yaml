@@ -24,6 +24,18 @@
         fields: [{name: d, format: dd.MM.yyyy}, {name: n, format: "0.00", decimal: ","}, {name: s, null_as: NA}]
   expect_files: {out.csv: "d,n,s\r\n29.02.2020,\"1,50\",NA\r\nEND\r\n"}
 
+- case: the pattern that read a value does not round it on the way out
+  files: {in.csv: "n;d\n1.234,567;31.01.2024\n"}
+  steps:
+    - read_csv:
+        file: in.csv
+        separator: ;
+        fields:
+          - {name: n, type: decimal, format: "#,##0.0", decimal: ",", grouping: .}
+          - {name: d, type: date, format: dd.MM.yyyy}
+    - write_text: out.csv
+  expect_files: {out.csv: "n,d\n1234.567,2024-01-31\n"}
+
 - case: parts count rows, and are numbered before the extension
   files: {in.csv: "n\n1\n2\n3\n4\n"}
   steps:

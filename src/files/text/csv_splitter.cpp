@@ -56,6 +56,24 @@ class CsvSplitter::Pass {
     return at;
   }
 
+  /// The common case, kept tight: takes the unquoted values that a one-byte separator ends, up to
+  /// `most` of them, and returns how many.
+  size_t pass_plain_values(size_t most) {
+    if (separator_.size() != 1) return 0;
+    const char separator = separator_.front();
+    const char quote = quote_.empty() ? '\n' : quote_.front();
+    const char* at = at_;
+    size_t count = 0;
+    for (; count < most && at != end_ && *at != quote && *at != separator; ++count) {
+      const char* const stop = stops_.find(at, end_);
+      if (end_ - stop < 2 || *stop != separator) break;
+      cells_.texts.emplace_back(at, stop - at);
+      at = stop + 1;
+    }
+    at_ = at;
+    return count;
+  }
+
   /// Moves past one character of a line end.
   void pass_line_end_byte() {
     if (*at_ == '\n' || at_ + 1 == end_ || at_[1] != '\n') ++line_;
@@ -117,6 +135,7 @@ class CsvSplitter::Pass {
     const size_t most = cells_.width > 0 ? cells_.width : kMostCells;
     size_t count = 1;
     for (;; ++count, at_ += separator_.size()) {
+      if (count < most) count += pass_plain_values(most - count);
       const char* const start = at_;
       if (is_at(at_, quote_)) {
         bool has_doubled = false;
@@ -184,6 +203,7 @@ class CsvSplitter::Pass {
   bool kettle_record() {
     const size_t width = cells_.width > 0 ? cells_.width : kMostCells;
     for (size_t index = 0; index < width; ++index) {
+      index += pass_plain_values(width - 1 - index);
       if (!kettle_value(shape_.only_end_after.value_or(index) == index)) return false;
       if (at_ == end_) return true;
       if (is_line_end(*at_)) {

@@ -37,7 +37,11 @@ Header::Header(const Cells& cells, const Dialect& dialect, const std::string& ch
     }
     names_.emplace_back(trimmed(text, Trim::Both));
   }
-  if (names_.size() > 1) return;
+  if (names_.size() > 1) {
+    is_spaced_ = std::all_of(cells.texts.begin() + 1, cells.texts.end(),
+                             [](std::string_view text) { return text.starts_with(' '); });
+    return;
+  }
   for (const std::string_view other : {";", "\t", "|", ","}) {
     if (other == dialect.separator || names_[0].find(other) == std::string::npos) continue;
     separator_advice_ = message("set \"separator\" to \"{}\"", other == "\t" ? "\\t" : other);

@@ -11,6 +11,8 @@ class Header {
   Header(const Cells& cells, const Dialect& dialect, const std::string& charset);
 
   size_t size() const { return names_.size(); }
+  /// Whether a space follows each separator, as in "a, b, c".
+  bool is_spaced() const { return is_spaced_; }
   /// A String field for each column.
   std::vector<TextField> as_fields() const;
   /// Where each field's column is, found in any letter case. With `whole`, every column must have
@@ -20,6 +22,7 @@ class Header {
  private:
   std::vector<std::string> names_;
   int64_t line_;
+  bool is_spaced_ = false;
   /// Set where the only column's name holds another separator.
   std::string separator_advice_;
 };

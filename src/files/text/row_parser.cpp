@@ -21,7 +21,8 @@ bool resembles(std::string_view text, std::string_view null_text) {
 std::string advice_for(const Field& field) {
   if (is_temporal(field.type)) return "give the field a \"format\" that fits, such as dd/MM/yyyy";
   if (!is_numeric(field.type)) return {};
-  return "check the field's \"format\", \"decimal\" and \"grouping\"";
+  return "check the field's \"format\", \"decimal\" and \"grouping\"; \"null_if\" names a text for "
+         "NULL";
 }
 
 bool is_utf8_throughout(const Column& column) {
@@ -56,6 +57,7 @@ Rejections TextRows::rejections(const std::string& path, std::string_view code) 
     } else {
       all.back().message += ", " + problem.message;
       all.back().field += ", " + field;
+      ++all.back().count;
     }
   }
   return all;
@@ -66,7 +68,12 @@ RowParser::RowParser(std::vector<TextField> fields, TextRules rules, const Conve
   Schema schema;
   for (TextField& spec : fields) {
     try {
-      schema.add(spec.field);
+      Field field = spec.field;
+      // Only in Kettle does the pattern that read a value also print it, which may round it.
+      if (rules == TextRules::Rfc4180) {
+        field.format = {.length = field.format.length, .precision = field.format.precision};
+      }
+      schema.add(std::move(field));
       TextParser parser(spec.field, conventions);
       readers_.push_back({std::move(spec), std::move(parser)});
     } catch (Error& error) {

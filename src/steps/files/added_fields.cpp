@@ -3,21 +3,6 @@
 #include <algorithm>
 
 namespace decant {
-namespace {
-
-/// As Kettle's messages show a type: "Number(9, 2)".
-std::string kettle_type(const Field& field) {
-  const Format& format = field.format;
-  const std::string_view name = type_name(field.type);
-  if (format.length <= 0 || !(is_numeric(field.type) || field.type == Type::String)) {
-    return std::string(name);
-  }
-  const bool has_fraction = is_numeric(field.type) && field.type != Type::Integer;
-  if (!has_fraction || format.precision <= 0) return message("{}({})", name, format.length);
-  return message("{}({}, {})", name, format.length, format.precision);
-}
-
-}  // namespace
 
 AddedFields::AddedFields(const ReadTextOptions& text, const Scope& scope)
     : numbers_by_file_(text.row_numbers_by_file),

@@ -181,7 +181,8 @@ class ReadCsv : public Step {
     return {shape, files::places_in_order(width)};
   }
 
-  Layout rfc_layout(files::CsvReader& reader, const std::string& charset, const Scope& scope) {
+  Layout rfc_layout(files::CsvReader& reader, const std::string& path, const std::string& charset,
+                    const Scope& scope) {
     files::CsvSplitter::Shape shape{.skips_empty_rows = csv_.skip_empty_rows};
     if (!csv_.header) {
       shape.width = csv_.fields.size();
@@ -191,6 +192,7 @@ class ReadCsv : public Step {
     if (names.rows() == 0) throw missing_header();
     const files::Header header(names, reader.dialect(), charset);
     if (!parser_) set_fields(header.as_fields(), scope);
+    doubts_.look_at(header, any_trims(csv_.fields), path, scope.log());
     shape.width = header.size();
     return {shape, header.places_of(*parser_->schema(), csv_.fields.empty())};
   }
@@ -201,15 +203,15 @@ class ReadCsv : public Step {
     files::TextSource text(files::open_compressed(path, compression), charset_);
     files::CsvReader reader(text, dialect_, std::max(csv_.skip_lines, 0));
     const Layout layout =
-        kettle_ ? kettle_layout(reader) : rfc_layout(reader, text.charset().name(), context);
+        kettle_ ? kettle_layout(reader) : rfc_layout(reader, path, text.charset().name(), context);
     if (csv_.add_to_result) context.add_result_file(path);
     if (csv_.header && kettle_) context.count({.input = 1});
     int64_t rows_before = 0;
     reader.read(layout.shape, *parser_, layout.places, [&](const files::TextRows& rows) {
       throw_if_stopped(context.stop());
       context.count({.input = rows.batch.rows()});
-      warn_of_empty_row(rows, path, context);
-      emit_rows(extended(rows.batch, name, rows_before), rows.rejections(path, "CSVINPUT001"),
+      doubts_.look_at(rows, path, context.log());
+      emit_rows(extended(rows.batch, name, rows_before), rejections_of(rows, path, context),
                 context);
       rows_before += static_cast<int64_t>(rows.batch.rows());
     });
@@ -218,12 +220,20 @@ class ReadCsv : public Step {
     throw;
   }
 
-  void warn_of_empty_row(const files::TextRows& rows, const std::string& path, const Scope& scope) {
-    if (!rows.first_empty_row || std::exchange(warned_, true)) return;
-    scope.log().warn(
-        message("{}:{} is an empty row, which is read as NULLs; \"skip_empty_rows: true\" drops "
-                "such rows",
-                path, rows.lines[*rows.first_empty_row]));
+  Rejections rejections_of(const files::TextRows& rows, const std::string& path,
+                           const BindContext& context) const {
+    Rejections rejections = rows.rejections(path, "CSVINPUT001");
+    if (!kettle_ || !context.has_error_hop()) return rejections;
+    // Where an error row should name the fields, Kettle names their types.
+    auto problem = rows.problems.begin();
+    for (Rejection& rejection : rejections) {
+      std::vector<std::string> types;
+      for (; std::ssize(types) < rejection.count; ++problem) {
+        types.push_back(kettle_type(rows.batch.field(problem->field)) + "<binary-string>");
+      }
+      rejection.field = join(types, ", ");
+    }
+    return rejections;
   }
 
   Batch extended(const Batch& batch, const std::string& name, int64_t rows_before) const {
@@ -245,7 +255,7 @@ class ReadCsv : public Step {
   size_t name_index_ = 0;
   std::optional<files::RowParser> parser_;
   SchemaPtr output_;
-  bool warned_ = false;
+  DoubtfulText doubts_;
 };
 
 Bound bind(const ReadCsvOptions& csv, BindContext& context) {

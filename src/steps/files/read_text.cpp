@@ -12,47 +12,6 @@ namespace decant {
 namespace {
 
 using files::FileInfo;
-using files::TextRules;
-
-files::Dialect dialect_of(const ReadTextOptions& text, const Scope& scope) {
-  TextRules rules = text.old_rules ? TextRules::KettleOldText : TextRules::KettleText;
-  if (!scope.conventions().kettle) rules = TextRules::Rfc4180;
-  return {rules, scope.resolve(text.separator), scope.resolve(text.quote),
-          scope.resolve(text.escape)};
-}
-
-files::LineLayout layout_of(const ReadTextOptions& text, const Scope& scope) {
-  files::LineLayout layout{
-      .ends = text.line_ends,
-      .skips_empty_lines = text.skip_empty_lines,
-      .skip_lines = static_cast<size_t>(std::max(text.skip_lines, 0)),
-      .header_lines = static_cast<size_t>(text.header),
-      .footer_lines = static_cast<size_t>(text.footer),
-      .wraps = static_cast<size_t>(text.wraps),
-      .rows_per_page = static_cast<size_t>(text.rows_per_page),
-  };
-  if (text.layout == ReadTextOptions::Layout::Delimited && !text.old_rules) {
-    layout.quoting = dialect_of(text, scope);
-  }
-  for (const auto& filter : text.filters) {
-    layout.filters.push_back(
-        {scope.resolve(filter.text), filter.position, filter.keep, filter.stop});
-  }
-  return layout;
-}
-
-std::vector<files::Extent> extents_of(const ReadTextOptions& text) {
-  std::vector<files::Extent> extents;
-  size_t next = 0;
-  for (const auto& field : text.fields) {
-    if (field.format.length < 0) {
-      throw Error("missing_option", "a field of a fixed layout needs a length").field(field.name);
-    }
-    extents.emplace_back(field.position < 0 ? next : field.position, field.format.length);
-    next = extents.back().position + extents.back().length;
-  }
-  return extents;
-}
 
 Column with_nulls_repeated(const Column& column, Value& last) {
   ColumnBuilder filled(column.type(), column.size());
@@ -92,7 +51,7 @@ class ReadText : public Step {
       passed_ = text.file_step.empty() ? context.input() : context.info_fields(text.file_step);
     }
     if (text.fields.empty() && matches_header()) return;
-    if (text.fields.empty()) {
+    if (text.fields.empty() && !kettle_) {
       throw Error("missing_option", "no fields are listed").help("list the \"fields\" to read");
     }
     std::vector<files::TextField> fields;
@@ -217,6 +176,7 @@ class ReadText : public Step {
     if (names.rows() == 0) throw missing_header();
     const files::Header header(names, reading.cutter.dialect, reading.charset);
     if (!parser_) set_fields(header.as_fields(), scope);
+    doubts_.look_at(header, any_trims(text_.fields), reading.file.path, scope.log());
     reading.cutter.width = header.size();
     reading.places = header.places_of(*parser_->schema(), text_.fields.empty());
   }
@@ -258,7 +218,7 @@ class ReadText : public Step {
       throw_if_stopped(context.stop());
       const auto block = std::make_shared<files::RecordBlock>();
       while (goes_on && block->text.size() < files::kBlockBytes &&
-             block->entries.size() * reading.cutter.width < files::kMostCells) {
+             block->entries.size() * (reading.cutter.width + 1) < files::kMostCells) {
         goes_on = lines.next(record);
         if (!goes_on || is_blank(record, reading)) continue;
         block->add(record);
@@ -280,6 +240,9 @@ class ReadText : public Step {
   }
 
   bool is_blank(const files::TextRecord& record, const Reading& reading) const {
+    const std::string& separator = reading.cutter.dialect.separator;
+    if (text_.skip_empty_rows && record.text.find_first_not_of(separator) == std::string::npos)
+      return true;
     return !kettle_ && text_.skip_empty_lines && reading.cutter.width > 1 &&
            record.text.find_first_not_of(' ') == std::string::npos;
   }
@@ -309,6 +272,7 @@ class ReadText : public Step {
 
   void deliver(const files::TextRows& rows, const files::RecordBlock& block, Reading& reading,
                StepContext& context) {
+    doubts_.look_at(rows, reading.file.path, context.log());
     const Rows kept = ignore_errors(rows, block, reading, context);
     const Batch own = kept.size() == rows.batch.rows() ? rows.batch : rows.batch.take(kept);
     std::vector<Column> columns;
@@ -350,6 +314,7 @@ class ReadText : public Step {
   std::optional<files::RowParser> parser_;
   SchemaPtr output_;
   std::vector<Value> last_values_;
+  DoubtfulText doubts_;
   /// What counts towards the limit.
   int64_t taken_ = 0;
   int64_t written_ = 0;
@@ -357,14 +322,7 @@ class ReadText : public Step {
 };
 
 Bound bind(const ReadTextOptions& text, BindContext& context) {
-  require_kettle_behaviour(text.old_rules, "old_rules", context);
-  if (!context.conventions().kettle && text.files.empty() == text.file_field.empty()) {
-    throw Error("bad_option", "give either \"files\" or \"file_field\"");
-  }
-  if (!text.file_field.empty() && text.file_step.empty() && !context.has_input()) {
-    throw Error("bad_option", "no step leads here with the names of the files")
-        .help("name it in \"file_step\"");
-  }
+  check_read_text(text, context);
   auto step = std::make_unique<ReadText>(text, context);
   return {step->output(), std::move(step)};
 }

@@ -43,6 +43,19 @@ void declare_filter(Settings::Filter& filter, Options& options) {
       .help("Ends the file at the line that it drops.");
 }
 
+/// Kettle has these lines only in a layout with pages.
+CustomOption document_header(Settings& text) {
+  CustomOption option = switched_count(text.skip_lines, "layout_paged", "nr_lines_doc_header");
+  option.write = [&text, as_yaml = option.write](Node& node, Syntax syntax) {
+    if (syntax == Syntax::Yaml) return as_yaml(node, syntax);
+    if (text.skip_lines > 0 && text.rows_per_page == 0) {
+      throw Error("not_in_kettle", "a Kettle file has \"skip_lines\" only with \"rows_per_page\"");
+    }
+    node.add_at("nr_lines_doc_header", std::to_string(text.skip_lines));
+  };
+  return option;
+}
+
 void declare_content(Settings& text, Options& options) {
   options.choice(text.layout, "layout", kLayoutChoices)
       .xml("file/type")
@@ -67,10 +80,9 @@ void declare_content(Settings& text, Options& options) {
       .help(
           "`unix` ends a line at each carriage return or line feed; `mixed` drops every "
           "carriage return.");
-  options.number(text.skip_lines, "skip_lines")
-      .xml("nr_lines_doc_header")
-      .absent("1")
-      .help("Lines to pass over first. In a Kettle file, only with pages.");
+  options.custom("skip_lines", document_header(text))
+      .xml("")
+      .help("Lines to pass over first, such as a title.");
   options.custom("header", switched_count(text.header, "header", "nr_headerlines"))
       .xml("")
       .help("The lines of the header. Without Kettle's behaviour, the last names the columns.");
@@ -89,6 +101,9 @@ void declare_content(Settings& text, Options& options) {
       .xml("noempty")
       .absent("Y")
       .help("Otherwise an empty line is a row of NULLs.");
+  options.flag(text.skip_empty_rows, "skip_empty_rows")
+      .yaml_only()
+      .help("Drops rows of nothing but separators, which otherwise are rows of NULLs.");
   options.list(text.filters, "filters", declare_filter)
       .xml("filters/filter")
       .help("Lines to drop or to keep.");
@@ -185,7 +200,9 @@ void adjust_kettle(Settings& text, const Node& step) {
   text.old_rules = step.text_at("type") == "OldTextFileInput";
   // Kettle skips a line even for a header of none.
   if (step.flag_at("header")) text.header = std::max(text.header, 1);
-  if (text.rows_per_page == 0) text.skip_lines = 0;
+  if (step.flag_at("accept_filenames") && text.file_field.empty()) {
+    throw Error("missing_option", "the step accepts file names, but names no field for them");
+  }
   if (text.file_field.empty()) text.file_step.clear();
   if (step.text_at("file/compression").empty() && step.flag_at("file/zipped")) {
     text.compression = files::Compression::Zip;
@@ -232,6 +249,66 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
   declare_errors(text, options);
   declare_added_fields(text, options);
   options.after_kettle([&text](const Node& step) { adjust_kettle(text, step); });
+}
+
+void check_read_text(const ReadTextOptions& text, const BindContext& context) {
+  require_kettle_behaviour(text.old_rules, "old_rules", context);
+  if (!context.conventions().kettle && text.files.empty() == text.file_field.empty()) {
+    throw Error("bad_option", "give either \"files\" or \"file_field\"");
+  }
+  if (!text.file_field.empty() && text.file_step.empty() && !context.has_input()) {
+    throw Error("bad_option", "no step leads here with the names of the files")
+        .help("name it in \"file_step\"");
+  }
+  const bool expects_errors =
+      text.skip_bad_rows || text.skip_bad_files ||
+      !(text.error_count_field + text.error_fields_field + text.error_text_field +
+        text.line_numbers_folder.raw + text.missing_files_folder.raw)
+           .empty();
+  if (!context.conventions().kettle && expects_errors && !text.ignore_errors) {
+    throw Error("bad_option", "the options for bad rows and files need \"ignore_errors: true\"");
+  }
+}
+
+files::Dialect dialect_of(const ReadTextOptions& text, const Scope& scope) {
+  files::TextRules rules =
+      text.old_rules ? files::TextRules::KettleOldText : files::TextRules::KettleText;
+  if (!scope.conventions().kettle) rules = files::TextRules::Rfc4180;
+  return {rules, scope.resolve(text.separator), scope.resolve(text.quote),
+          scope.resolve(text.escape)};
+}
+
+files::LineLayout layout_of(const ReadTextOptions& text, const Scope& scope) {
+  files::LineLayout layout{
+      .ends = text.line_ends,
+      .skips_empty_lines = text.skip_empty_lines,
+      .skip_lines = static_cast<size_t>(text.skip_lines),
+      .header_lines = static_cast<size_t>(text.header),
+      .footer_lines = static_cast<size_t>(text.footer),
+      .wraps = static_cast<size_t>(text.wraps),
+      .rows_per_page = static_cast<size_t>(text.rows_per_page),
+  };
+  if (text.layout == ReadTextOptions::Layout::Delimited && !text.old_rules) {
+    layout.quoting = dialect_of(text, scope);
+  }
+  for (const auto& filter : text.filters) {
+    layout.filters.push_back(
+        {scope.resolve(filter.text), filter.position, filter.keep, filter.stop});
+  }
+  return layout;
+}
+
+std::vector<files::Extent> extents_of(const ReadTextOptions& text) {
+  std::vector<files::Extent> extents;
+  size_t next = 0;
+  for (const auto& field : text.fields) {
+    if (field.format.length < 0) {
+      throw Error("missing_option", "a field of a fixed layout needs a length").field(field.name);
+    }
+    extents.emplace_back(field.position < 0 ? next : field.position, field.format.length);
+    next = extents.back().position + extents.back().length;
+  }
+  return extents;
 }
 
 }  // namespace decant

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "files/text/line_reader.h"
+#include "files/text/line_splitter.h"
 #include "steps/files/input_files.h"
 #include "steps/files/text_options.h"
 
@@ -37,6 +38,7 @@ struct ReadTextOptions {
   int wraps = 0;
   int rows_per_page = 0;
   bool skip_empty_lines = true;
+  bool skip_empty_rows = false;
   std::vector<Filter> filters;
   Text limit;
   bool lenient_dates = false;
@@ -75,5 +77,11 @@ struct ReadTextOptions {
 };
 
 void declare_read_text(ReadTextOptions& text, Options& options);
+/// Throws for options that do not go together.
+void check_read_text(const ReadTextOptions& text, const BindContext& context);
+
+files::Dialect dialect_of(const ReadTextOptions& text, const Scope& scope);
+files::LineLayout layout_of(const ReadTextOptions& text, const Scope& scope);
+std::vector<files::Extent> extents_of(const ReadTextOptions& text);
 
 }  // namespace decant

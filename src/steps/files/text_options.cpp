@@ -94,9 +94,36 @@ void check_separator(const files::Dialect& dialect) {
   }
 }
 
+std::string kettle_type(const Field& field) {
+  const Format& format = field.format;
+  const std::string_view name = type_name(field.type);
+  if (format.length <= 0 || !(is_numeric(field.type) || field.type == Type::String)) {
+    return std::string(name);
+  }
+  const bool has_fraction = is_numeric(field.type) && field.type != Type::Integer;
+  if (!has_fraction || format.precision <= 0) return message("{}({})", name, format.length);
+  return message("{}({}, {})", name, format.length, format.precision);
+}
+
 Error missing_header() {
   return Error("bad_header", "the file is empty, where a header was expected")
       .help("check that it was written to its end");
+}
+
+void DoubtfulText::look_at(const files::Header& header, bool trims, const std::string& path,
+                           const Log& log) {
+  if (!header.is_spaced() || trims || std::exchange(saw_spaces_, true)) return;
+  log.warn(
+      message("{} has spaces after its separators, which strings keep; \"trim: both\" on a field "
+              "drops them",
+              path));
+}
+
+void DoubtfulText::look_at(const files::TextRows& rows, const std::string& path, const Log& log) {
+  if (!rows.first_empty_row || std::exchange(saw_empty_row_, true)) return;
+  log.warn(message(
+      "{}:{} is an empty row, which is read as NULLs; \"skip_empty_rows: true\" drops such rows",
+      path, rows.lines[*rows.first_empty_row]));
 }
 
 void emit_rows(const Batch& batch, const Rejections& rejections, StepContext& context) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
+
 #include "files/charset.h"
 #include "files/compression.h"
-#include "files/text/row_parser.h"
+#include "files/text/header.h"
 #include "options/field_options.h"
 #include "sdk/step_context.h"
 
@@ -52,8 +54,29 @@ void require_kettle_behaviour(bool is_set, std::string_view key, const Scope& sc
 /// Throws for a separator that is empty or holds a line end.
 void check_separator(const files::Dialect& dialect);
 
+/// As Kettle's messages show a type: "Number(9, 2)".
+std::string kettle_type(const Field& field);
+
 /// The error for a file that should start with a header and has no line.
 Error missing_header();
+
+/// Warns, once each, of what RFC 4180 takes for data though a person may not mean it.
+class DoubtfulText {
+ public:
+  /// `trims` says whether some field has its blanks removed.
+  void look_at(const files::Header& header, bool trims, const std::string& path, const Log& log);
+  void look_at(const files::TextRows& rows, const std::string& path, const Log& log);
+
+ private:
+  bool saw_spaces_ = false;
+  bool saw_empty_row_ = false;
+};
+
+template <typename Fields>
+bool any_trims(const Fields& fields) {
+  return std::ranges::any_of(fields,
+                             [](const auto& each) { return each.format.trim != Trim::None; });
+}
 
 /// Rejects some rows, and emits the others in batches of the size that the run asks for.
 void emit_rows(const Batch& batch, const Rejections& rejections, StepContext& context);

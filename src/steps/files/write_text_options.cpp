@@ -105,6 +105,9 @@ void declare_write_text(WriteTextOptions& text, Options& options) {
   options.unsupported("file/is_command", "running the file name as a command");
   options.unsupported("file/servlet_output", "passing the output to a servlet");
   options.after_kettle([&text](const Node& step) {
+    if (step.flag_at("fileNameInField") && text.file_field.empty()) {
+      throw Error("missing_option", "the step takes its file name from a field, but names none");
+    }
     if (step.text_at("compression").empty() && step.flag_at("file/zipped")) {
       text.compression = files::Compression::Zip;
     }
