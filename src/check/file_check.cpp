@@ -69,7 +69,8 @@ void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
     const SchemaPtr output = step.type->bind(step.options.get(), context).output;
     if (!context.knows_fields()) return;
     SchemaPtr rejected = context.has_input() ? context.input() : output;
-    if (step.step->on_error && rejected) rejected = ErrorRows(*step.step->on_error, context).fields_for(rejected);
+    if (step.step->on_error && rejected)
+      rejected = ErrorRows(*step.step->on_error, context).fields_for(rejected);
     for (const size_t hop : step.outputs) fields[hop] = plan.hops[hop].is_error ? rejected : output;
   } catch (const std::exception&) {
     const Diagnostic problem = caught_in(*step.step);
@@ -79,7 +80,8 @@ void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
   }
 }
 
-void check(const graph::Transformation& transformation, const graph::Project& project, FileCheck& result) {
+void check(const graph::Transformation& transformation, const graph::Project& project,
+           FileCheck& result) {
   const Surroundings surroundings = enter(transformation, DocumentKind::Transformation, project,
                                           project.variables, project.parameters);
   std::vector<Diagnostic>& problems = result.problems;
@@ -112,7 +114,8 @@ void check(const graph::Job& job, const graph::Project& project, FileCheck& resu
     if (planned.type == nullptr || !planned.type->check) continue;
     const graph::Entry& entry = *planned.entry;
     try {
-      for (Call& call : planned.type->check(planned.options.get(), Surrounded(surroundings.of(entry)))) {
+      for (Call& call :
+           planned.type->check(planned.options.get(), Surrounded(surroundings.of(entry)))) {
         result.calls.push_back({std::move(call), entry.name, entry.location});
       }
     } catch (const std::exception&) {
@@ -130,7 +133,8 @@ bool FileCheck::runnable() const {
 FileCheck check_file(const std::string& path, const graph::Project& project) {
   FileCheck result{.file = path, .is_job = to_lower(path).ends_with(".kjb")};
   try {
-    std::visit([&](const auto& graph) { check(graph, project, result); }, open_document(path, project));
+    std::visit([&](const auto& graph) { check(graph, project, result); },
+               open_document(path, project));
     for (Diagnostic& problem : result.problems) {
       if (problem.severity == Severity::Error && depends_on_the_machine(problem)) {
         problem.severity = Severity::Warning;

@@ -22,7 +22,8 @@ bool is_pipeline(const fs::path& path) {
 
 std::vector<std::string> pipelines_under(const std::string& folder) {
   std::vector<std::string> files;
-  auto walk = fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
+  auto walk =
+      fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
   for (const fs::directory_entry& entry : walk) {
     if (entry.path().filename().string().starts_with('.')) {
       walk.disable_recursion_pending();
@@ -30,7 +31,8 @@ std::vector<std::string> pipelines_under(const std::string& folder) {
       files.push_back(entry.path().lexically_normal());
     }
   }
-  if (files.empty()) throw Error("nothing_to_check", "there is no .ktr, .kjb or decant YAML file under {}", folder);
+  if (files.empty())
+    throw Error("nothing_to_check", "there is no .ktr, .kjb or decant YAML file under {}", folder);
   std::ranges::sort(files);
   return files;
 }
@@ -39,7 +41,9 @@ std::vector<std::string> pipelines_under(const std::string& folder) {
 size_t common_tail(const std::string& left, const std::string& right) {
   const auto left_names = split(to_lower(left), "/");
   const auto right_names = split(to_lower(right), "/");
-  return std::mismatch(left_names.rbegin(), left_names.rend(), right_names.rbegin(), right_names.rend()).first -
+  return std::mismatch(left_names.rbegin(), left_names.rend(), right_names.rbegin(),
+                       right_names.rend())
+             .first -
          left_names.rbegin();
 }
 
@@ -50,12 +54,14 @@ class Surveyor {
 
   size_t add(const std::string& path, bool was_asked_for) {
     std::error_code missing;
-    const auto [place, is_new] = places_.emplace(fs::weakly_canonical(path, missing), files_.size());
+    const auto [place, is_new] =
+        places_.emplace(fs::weakly_canonical(path, missing), files_.size());
     if (!is_new) return place->second;
     const std::string settings = find_project_file(path);
     if (!projects_.contains(settings)) projects_.emplace(settings, project_of_(path));
     files_.push_back({check_file(path, projects_.at(settings)), was_asked_for});
-    if (was_asked_for) by_name_.emplace(to_lower(fs::path(path).filename().string()), place->second);
+    if (was_asked_for)
+      by_name_.emplace(to_lower(fs::path(path).filename().string()), place->second);
     return place->second;
   }
 
@@ -71,7 +77,8 @@ class Surveyor {
     const std::string path = replace_all(written, "\\", "/");
     std::optional<size_t> best;
     size_t longest = 0;
-    for (auto [each, end] = by_name_.equal_range(to_lower(path.substr(path.find_last_of("/}") + 1)));
+    for (auto [each, end] =
+             by_name_.equal_range(to_lower(path.substr(path.find_last_of("/}") + 1)));
          each != end; ++each) {
       const size_t tail = std::max<size_t>(1, common_tail(path, files_[each->second].file));
       if (tail >= longest) best = tail > longest ? std::optional(each->second) : std::nullopt;
@@ -82,13 +89,18 @@ class Surveyor {
 
   void follow_calls(size_t index) {
     for (const auto& [call, entry, location] : std::vector(files_[index].calls)) {
-      const std::optional<size_t> callee = call.found ? add(call.path, false) : likely_callee(call.path);
+      const std::optional<size_t> callee =
+          call.found ? add(call.path, false) : likely_callee(call.path);
       SurveyedFile& file = files_[index];
       if (!call.found) {
-        Diagnostic lost = Error("missing_file", "there is no file {}", call.path).at(location).step(entry).diagnostic();
+        Diagnostic lost = Error("missing_file", "there is no file {}", call.path)
+                              .at(location)
+                              .step(entry)
+                              .diagnostic();
         lost.severity = Severity::Warning;
         if (callee) lost.notes.push_back(files_[*callee].file + " was checked in its place");
-        lost.help = "set its variables with -p, map its path with --map-path, or name the repository";
+        lost.help =
+            "set its variables with -p, map its path with --map-path, or name the repository";
         file.problems.push_back(std::move(lost));
       }
       if (!callee) {
@@ -102,7 +114,8 @@ class Surveyor {
   }
 
   static std::string blocker_of(const Diagnostic& problem) {
-    if (!problem.code.starts_with("unsupported")) return "a fault in the file (" + problem.code + ")";
+    if (!problem.code.starts_with("unsupported"))
+      return "a fault in the file (" + problem.code + ")";
     std::string what = replace_all(problem.message, "decant does not support ", "");
     return replace_all(replace_all(what, "decant has no ", ""), " of type ", " ");
   }
@@ -137,10 +150,11 @@ class Surveyor {
       });
       if (!is_blocked || callee == index) continue;
       const auto& [entry, location] = callers_.at({index, callee});
-      file.problems.push_back(Error("blocked_call", "it calls {}, which cannot run", files_[callee].file)
-                                  .at(location)
-                                  .step(entry)
-                                  .diagnostic());
+      file.problems.push_back(
+          Error("blocked_call", "it calls {}, which cannot run", files_[callee].file)
+              .at(location)
+              .step(entry)
+              .diagnostic());
     }
   }
 
@@ -155,11 +169,13 @@ class Surveyor {
 
 }  // namespace
 
-std::vector<SurveyedFile> survey(const std::vector<std::string>& paths,
-                                 const std::function<graph::Project(const std::string&)>& project_of) {
+std::vector<SurveyedFile> survey(
+    const std::vector<std::string>& paths,
+    const std::function<graph::Project(const std::string&)>& project_of) {
   Surveyor surveyor(project_of);
   for (const std::string& path : paths) {
-    for (const std::string& file : fs::is_directory(path) ? pipelines_under(path) : std::vector{path}) {
+    for (const std::string& file :
+         fs::is_directory(path) ? pipelines_under(path) : std::vector{path}) {
       surveyor.add(file, true);
     }
   }
@@ -181,7 +197,8 @@ std::vector<RankedBlocker> rank_blockers(const std::vector<const SurveyedFile*>&
         gains[what].second += 1.0 / static_cast<double>(blockers.size());
       }
     }
-    const auto best = std::ranges::max_element(gains, {}, [](const auto& each) { return each.second; });
+    const auto best =
+        std::ranges::max_element(gains, {}, [](const auto& each) { return each.second; });
     RankedBlocker& next = ranking.emplace_back(best->first, 0, best->second.first);
     for (auto& blockers : blocked) next.blocks += blockers.erase(next.what);
     std::erase_if(blocked, [](const auto& blockers) { return blockers.empty(); });

@@ -22,12 +22,14 @@ struct SurveyedFile : FileCheck {
 
 /// Checks the files, the pipelines under the folders, and all that they call. A job that calls a
 /// file which cannot run cannot run either.
-std::vector<SurveyedFile> survey(const std::vector<std::string>& paths,
-                                 const std::function<graph::Project(const std::string&)>& project_of);
+std::vector<SurveyedFile> survey(
+    const std::vector<std::string>& paths,
+    const std::function<graph::Project(const std::string&)>& project_of);
 
 struct RankedBlocker {
   std::string what;
-  /// Of the given files: those that it blocks, and those that run once it and all before it are gone.
+  /// Of the given files: those that it blocks, and those that run once it and all before it are
+  /// gone.
   size_t blocks = 0;
   size_t frees = 0;
 };

@@ -16,9 +16,10 @@ std::string json_line(const SurveyedFile& file, const std::vector<SurveyedFile>&
   std::vector<std::string> calls;
   calls.reserve(file.callees.size());
   for (const size_t callee : file.callees) calls.push_back(json_string(all[callee].file));
-  return message("{{\"file\":{},\"kind\":\"{}\",\"runnable\":{},\"problems\":[{}],\"calls\":[{}]}}\n",
-                 json_string(file.file), file.is_job ? "job" : "transformation", file.runnable(),
-                 join(problems, ","), join(calls, ","));
+  return message(
+      "{{\"file\":{},\"kind\":\"{}\",\"runnable\":{},\"problems\":[{}],\"calls\":[{}]}}\n",
+      json_string(file.file), file.is_job ? "job" : "transformation", file.runnable(),
+      join(problems, ","), join(calls, ","));
 }
 
 std::string details(const SurveyedFile& file) {
@@ -33,19 +34,29 @@ std::string verdicts(const Files& jobs) {
   Table table({{"Top-level job"}, {"Verdict"}, {"Because of"}});
   for (const SurveyedFile* job : jobs) {
     std::string reason = join({job->blockers.begin(), job->blockers.end()}, "; ");
-    if (reason.empty() && job->lost_calls > 0) reason = counted(job->lost_calls, "called file") + " not found";
-    table.add({job->file, !job->runnable() ? "blocked" : job->lost_calls > 0 ? "unknown" : "can run", reason}, 120);
+    if (reason.empty() && job->lost_calls > 0)
+      reason = counted(job->lost_calls, "called file") + " not found";
+    table.add({job->file,
+               !job->runnable()      ? "blocked"
+               : job->lost_calls > 0 ? "unknown"
+                                     : "can run",
+               reason},
+              120);
   }
   return "\n" + table.render();
 }
 
 std::string ranking(const Files& files, const std::string& kind) {
-  Table table({{"What blocks, in the best order to remove it"}, {kind + " blocked", true}, {"Frees", true}, {"Can run then", true}});
+  Table table({{"What blocks, in the best order to remove it"},
+               {kind + " blocked", true},
+               {"Frees", true},
+               {"Can run then", true}});
   size_t running = std::ranges::count_if(files, &SurveyedFile::runnable);
   for (const RankedBlocker& blocker : rank_blockers(files)) {
     running += blocker.frees;
     table.add({blocker.what, with_commas(blocker.blocks), with_commas(blocker.frees),
-               message("{} of {}", with_commas(running), with_commas(files.size()))}, 80);
+               message("{} of {}", with_commas(running), with_commas(files.size()))},
+              80);
   }
   return table.empty() ? "" : "\n" + table.render();
 }
@@ -71,8 +82,8 @@ std::string summary(const std::vector<SurveyedFile>& files) {
 }
 
 int check(const Arguments& arguments) {
-  const std::vector<SurveyedFile> files =
-      survey(arguments.operands(), [&](const std::string& path) { return project_of(path, arguments); });
+  const std::vector<SurveyedFile> files = survey(
+      arguments.operands(), [&](const std::string& path) { return project_of(path, arguments); });
   for (const SurveyedFile& file : files) {
     if (arguments.has("--json")) {
       if (file.was_asked_for) print(json_line(file, files));

@@ -45,7 +45,8 @@ constexpr std::string_view kOrders = R"(id,customer,amount,ordered
 )";
 
 int init(const Arguments& arguments) {
-  const std::filesystem::path folder = arguments.operands().empty() ? "" : arguments.operands().front();
+  const std::filesystem::path folder =
+      arguments.operands().empty() ? "" : arguments.operands().front();
   const std::string schema = yaml_schema();
   files::Staging staging;
   for (const auto& [name, text] : {std::pair{"decant.yaml", kSettings},
@@ -62,9 +63,10 @@ int init(const Arguments& arguments) {
   }
   staging.prepare();
   staging.publish();
-  tell(message("Made decant.yaml, pipeline.yaml, orders.csv and decant.schema.json. Try:\n"
-               "  decant preview {0} --step filter\n  decant run {0}\n",
-               (folder / "pipeline.yaml").string()));
+  tell(
+      message("Made decant.yaml, pipeline.yaml, orders.csv and decant.schema.json. Try:\n"
+              "  decant preview {0} --step filter\n  decant run {0}\n",
+              (folder / "pipeline.yaml").string()));
   return 0;
 }
 

@@ -86,7 +86,9 @@ bool KettleFlags::is_on(const std::string& flag) const {
 std::string KettleFlags::usage(bool for_jobs) {
   std::string text = "Options:\n";
   for (const Flag& flag : flags_of(for_jobs)) {
-    text += message("  {:<24}{}\n", message("-{}{}{}", flag.name, flag.value.empty() ? "" : ":", flag.value), flag.help);
+    text += message("  {:<24}{}\n",
+                    message("-{}{}{}", flag.name, flag.value.empty() ? "" : ":", flag.value),
+                    flag.help);
   }
   return text;
 }

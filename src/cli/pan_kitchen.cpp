@@ -28,7 +28,8 @@ class KettleTool {
 
   int run() {
     for (const char* flag : {"export", "exprep", "jarfile"}) {
-      if (!flags_.value(flag).empty()) throw Error("unsupported_option", "decant does not support -{}", flag);
+      if (!flags_.value(flag).empty())
+        throw Error("unsupported_option", "decant does not support -{}", flag);
     }
     if (flags_.is_on("version")) {
       print(message("Kettle version {}, run by decant {}\n", kKettleVersion, version()));
@@ -71,7 +72,8 @@ class KettleTool {
 
   void connect_to_repository() {
     std::string name = flags_.value("rep");
-    if (name.empty() && flags_.value("file").empty()) name = project_.variables.get("KETTLE_REPOSITORY").value_or("");
+    if (name.empty() && flags_.value("file").empty())
+      name = project_.variables.get("KETTLE_REPOSITORY").value_or("");
     if (name.empty() || flags_.is_on("norep")) return;
     const std::string repository = find_repository(project_, name);
     project_ = load_project(repository);
@@ -83,7 +85,8 @@ class KettleTool {
     const bool lists_files = flags_.is_on(for_jobs_ ? "listjobs" : "listtrans");
     if (flags_.is_on("listrep")) {
       print("List of repositories:\n");
-      for (const std::string& name : repository_names(project_)) names.push_back(message("#{} : {}", names.size() + 1, name));
+      for (const std::string& name : repository_names(project_))
+        names.push_back(message("#{} : {}", names.size() + 1, name));
     } else if (!project_.repository.empty() && (lists_files || flags_.is_on("listdir"))) {
       for (const fs::directory_entry& entry : fs::directory_iterator(folder())) {
         const std::string name = entry.path().filename();
@@ -109,7 +112,9 @@ class KettleTool {
 
   void list_parameters(const graph::Document& document) const {
     for (const auto& [name, otherwise, description] : document.parameters) {
-      const auto shown = [&](const std::string& text) { return names_a_secret(name) && !text.empty() ? "***" : text; };
+      const auto shown = [&](const std::string& text) {
+        return names_a_secret(name) && !text.empty() ? "***" : text;
+      };
       const auto given = flags_.parameters().find(name);
       print(message("Parameter: {}={}{} : {}\n", name,
                     shown(given != flags_.parameters().end() ? given->second : ""),
@@ -118,7 +123,8 @@ class KettleTool {
   }
 
   int launch(const AnyDocument& document) {
-    Console console(parse_log_level(flags_.value("level")).value_or(LogLevel::Basic), Console::Style::Kettle);
+    Console console(parse_log_level(flags_.value("level")).value_or(LogLevel::Basic),
+                    Console::Style::Kettle);
     const std::string log_file = flags_.value(flags_.value("logfile").empty() ? "log" : "logfile");
     if (!log_file.empty()) console.also_log_to(project_.local_path(log_file));
 

@@ -50,18 +50,20 @@ int preview(const Arguments& arguments) {
   const auto runtime = make_runtime(project_of(file, arguments), arguments.value("--memory"));
   const AnyDocument document = open_document(file, runtime->project);
   const auto* transformation = std::get_if<graph::Transformation>(&document);
-  if (transformation == nullptr) throw usage_error("a job has no rows; preview one of its transformations");
+  if (transformation == nullptr)
+    throw usage_error("a job has no rows; preview one of its transformations");
   std::vector<std::string> names;
   for (const graph::Step& step : transformation->steps) names.push_back(step.name);
-  if (!arguments.has("--step")) throw usage_error("--step is missing").help("the steps are " + join(names, ", "));
+  if (!arguments.has("--step"))
+    throw usage_error("--step is missing").help("the steps are " + join(names, ", "));
 
-  const auto batches =
-      preview_step(*transformation, *arguments.value("--step"), arguments.count("--rows").value_or(kDefaultRows),
-                   {.runtime = *runtime,
-                    .variables = runtime->project.variables,
-                    .parameters = runtime->project.parameters,
-                    .log = Log(LogLevel::Minimal, tell),
-                    .stop = stop_on_interrupt()});
+  const auto batches = preview_step(*transformation, *arguments.value("--step"),
+                                    arguments.count("--rows").value_or(kDefaultRows),
+                                    {.runtime = *runtime,
+                                     .variables = runtime->project.variables,
+                                     .parameters = runtime->project.parameters,
+                                     .log = Log(LogLevel::Minimal, tell),
+                                     .stop = stop_on_interrupt()});
   if (!batches) return kExitFailed;
   if (!batches->empty()) print(render(*batches, runtime->project));
   if (std::ranges::all_of(*batches, &Batch::empty)) tell("The step wrote no rows.\n");

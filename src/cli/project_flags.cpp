@@ -30,7 +30,9 @@ graph::Project project_of(const std::string& path, const Arguments& arguments) {
 
 db::Address address_in(const graph::Project& project, const std::string& connection) {
   const graph::Document none;
-  return Surrounded({.project = &project, .document = &none, .variables = project.variables.over_environment()})
+  return Surrounded({.project = &project,
+                     .document = &none,
+                     .variables = project.variables.over_environment()})
       .address(connection);
 }
 

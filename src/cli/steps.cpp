@@ -34,20 +34,23 @@ std::string listing() {
   Table table({{"Family"}, {"Type"}, {"In Kettle"}, {"What it does"}});
   for (const Listed& each : all_types()) {
     const std::string_view summary = each.type->summary;
-    table.add({std::string(each.type->family), std::string(each.type->name),
-               split(each.type->kettle, "|").front(), std::string(summary.substr(0, summary.find(". ")))},
-              100);
+    table.add(
+        {std::string(each.type->family), std::string(each.type->name),
+         split(each.type->kettle, "|").front(), std::string(summary.substr(0, summary.find(". ")))},
+        100);
   }
   return table.render();
 }
 
 std::string description(const Listed& each) {
-  std::string text = message("{} ({}; in Kettle, {})\n\n{}\n\n  {}\n", each.type->name, each.kind, each.kettle(),
-                             each.type->summary, replace_all(each.type->example, "\n", "\n  "));
+  std::string text =
+      message("{} ({}; in Kettle, {})\n\n{}\n\n  {}\n", each.type->name, each.kind, each.kettle(),
+              each.type->summary, replace_all(each.type->example, "\n", "\n  "));
   for (const OptionDoc& option : each.options()) {
-    const std::string otherwise = option.otherwise.empty()         ? ""
-                                  : option.otherwise == "required" ? " (required)"
-                                                                   : " (default: " + option.otherwise + ")";
+    const std::string otherwise = option.otherwise.empty() ? ""
+                                  : option.otherwise == "required"
+                                      ? " (required)"
+                                      : " (default: " + option.otherwise + ")";
     text += message("\n{}: {}{}\n    {}", option.key, option.takes, otherwise, option.help);
   }
   return text + "\n";
@@ -58,7 +61,8 @@ std::string markdown() {
     return replace_all(replace_all(text, "|", "\\|"), "\n", "\\n");
   };
   std::string text =
-      "# Steps and job entries\n\nMade by `decant steps --markdown`. [YAML pipelines](yaml.md) says "
+      "# Steps and job entries\n\nMade by `decant steps --markdown`. [YAML pipelines](yaml.md) "
+      "says "
       "where these go. The defaults are YAML's.\n";
   std::string_view family;
   for (const Listed& each : all_types()) {
@@ -68,7 +72,8 @@ std::string markdown() {
     const std::vector<OptionDoc> options = each.options();
     if (!options.empty()) text += "\n| Option | Takes | Default | Meaning |\n|---|---|---|---|\n";
     for (const OptionDoc& option : options) {
-      text += message("| `{}` | {} | {} | {} |\n", option.key, option.takes, cell(option.otherwise), cell(option.help));
+      text += message("| `{}` | {} | {} | {} |\n", option.key, option.takes, cell(option.otherwise),
+                      cell(option.help));
     }
   }
   return text;
@@ -81,7 +86,8 @@ std::string descriptions_of(const std::string& name) {
     if (each.type->is_called(name, Syntax::Yaml) || each.type->is_called(name, Syntax::Kettle)) {
       found.push_back(description(each));
     }
-    names.insert(names.end(), {std::string(each.type->name), split(each.type->kettle, "|").front()});
+    names.insert(names.end(),
+                 {std::string(each.type->name), split(each.type->kettle, "|").front()});
   }
   if (!found.empty()) return join(found, "\n");
   throw Error("unsupported_step", "decant has no step or job entry of type {}", name)

@@ -13,17 +13,22 @@ std::string columns_of(db::Database& database, const std::string& name) {
   if (!info) throw Error("unknown_table", "there is no table {}", name);
   Table table({{"Column"}, {"Type"}, {"Read as"}, {""}});
   for (const db::ColumnInfo& column : info->columns) {
-    const bool is_key = std::ranges::find(info->primary_key, column.name) != info->primary_key.end();
+    const bool is_key =
+        std::ranges::find(info->primary_key, column.name) != info->primary_key.end();
     table.add({column.name, column.field.native_type, std::string(type_name(column.field.type)),
-               is_key ? "primary key" : column.nullable ? "" : "not null"}, 200);
+               is_key            ? "primary key"
+               : column.nullable ? ""
+                                 : "not null"},
+              200);
   }
   return table.render();
 }
 
 int tables(const Arguments& arguments) {
   const graph::Project project = project_of(".", arguments);
-  const auto database = db::connect(address_in(project, arguments.operands().front()),
-                                    {.conventions = {.kettle = false}, .stop = stop_on_interrupt()});
+  const auto database =
+      db::connect(address_in(project, arguments.operands().front()),
+                  {.conventions = {.kettle = false}, .stop = stop_on_interrupt()});
   if (arguments.operands().size() > 1) {
     print(columns_of(*database, arguments.operands()[1]));
     return 0;

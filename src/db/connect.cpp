@@ -31,6 +31,11 @@ std::unique_ptr<Database> connect(const Address& address, const SessionOptions& 
     error.note("in the SQL that the connection runs when it opens");
     throw;
   }
+  if (options.read_only && address.driver != Driver::Odbc) {
+    database->execute(address.driver == Driver::Sqlite  ? "PRAGMA query_only = 1"
+                      : address.driver == Driver::MySql ? "SET SESSION TRANSACTION READ ONLY"
+                                                        : "SET default_transaction_read_only = on");
+  }
   return database;
 }
 

@@ -132,6 +132,8 @@ struct SessionOptions {
   size_t batch_rows = 8192;
   /// A stop cancels the statement that is running, which then throws Cancelled, as later ones do.
   std::stop_token stop;
+  /// The server refuses writes. ODBC has no such switch that drivers obey.
+  bool read_only = false;
 };
 
 /// One connection, for one thread at a time. Outside `begin`, each statement commits by itself.

@@ -13,7 +13,8 @@ namespace decant {
 namespace fs = std::filesystem;
 
 std::string find_project_file(const std::string& folder) {
-  for (fs::path place = fs::absolute(folder.empty() ? "." : folder).lexically_normal();; place = place.parent_path()) {
+  for (fs::path place = fs::absolute(folder.empty() ? "." : folder).lexically_normal();;
+       place = place.parent_path()) {
     std::error_code unreadable;
     if (fs::is_regular_file(place / "decant.yaml", unreadable)) return place / "decant.yaml";
     if (place == place.parent_path()) return {};

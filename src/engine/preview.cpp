@@ -24,7 +24,8 @@ const graph::Step& find_step(const graph::Transformation& transformation, std::s
 }
 
 /// In lower case, the step's own among them.
-std::set<std::string> feeding_steps(const graph::Transformation& transformation, const graph::Step& last) {
+std::set<std::string> feeding_steps(const graph::Transformation& transformation,
+                                    const graph::Step& last) {
   std::set<std::string> names = {to_lower(last.name)};
   for (size_t known = 0; std::exchange(known, names.size()) != names.size();) {
     for (const graph::Hop& hop : transformation.hops) {
@@ -42,7 +43,8 @@ void make_pass_through(graph::Step& step) {
 
 /// The steps that feed `last`, with a stand-in at the end of each hop that leaves them, so that
 /// rows are dealt out and routed as in a real run.
-graph::Transformation harmless_part(const graph::Transformation& whole, const graph::Step& last, const Log& log) {
+graph::Transformation harmless_part(const graph::Transformation& whole, const graph::Step& last,
+                                    const Log& log) {
   const std::set<std::string> needed = feeding_steps(whole, last);
   graph::Transformation part = whole;
   part.problems.clear();
@@ -55,7 +57,8 @@ graph::Transformation harmless_part(const graph::Transformation& whole, const gr
     if (!step.drawn) {
       make_pass_through(step);
     } else if (type != nullptr && type->side_effects) {
-      log.warn(message("step \"{}\" only passes its rows on, since a preview changes nothing", step.name));
+      log.warn(message("step \"{}\" only passes its rows on, since a preview changes nothing",
+                       step.name));
       make_pass_through(step);
     }
   }

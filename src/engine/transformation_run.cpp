@@ -64,7 +64,7 @@ class TransformationRun {
 
     copies_ = wire(state_);
     const db::SessionOptions session{state_.surroundings.conventions, launch.runtime.batch_rows,
-                                     state_.stop_main.get_token()};
+                                     state_.stop_main.get_token(), launch.read_only};
     state_.transactions = std::make_unique<Transactions>(
         plan_transactions(), session,
         [this](const Error& error) { state_.fail(error.diagnostic()); });

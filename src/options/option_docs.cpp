@@ -18,13 +18,20 @@ std::string takes(const Facts& option) {
   words.reserve(option.choices.size());
   for (const Choice& choice : option.choices) words.emplace_back(choice.yaml);
   switch (option.kind) {
-    case Kind::Flag: return "true, false";
-    case Kind::Number: return "a number";
-    case Kind::Choice: return join(words, ", ");
-    case Kind::List: return "a list";
-    case Kind::Texts: return "a list of texts";
-    case Kind::Text: return option.role == Role::InputField ? "a field" : "text";
-    case Kind::Custom: break;
+    case Kind::Flag:
+      return "true, false";
+    case Kind::Number:
+      return "a number";
+    case Kind::Choice:
+      return join(words, ", ");
+    case Kind::List:
+      return "a list";
+    case Kind::Texts:
+      return "a list of texts";
+    case Kind::Text:
+      return option.role == Role::InputField ? "a field" : "text";
+    case Kind::Custom:
+      break;
   }
   return "";
 }
@@ -40,13 +47,20 @@ std::string value_schema(const Facts& option) {
     if (choice.yaml == "true" || choice.yaml == "false") words.emplace_back(choice.yaml);
   }
   switch (option.kind) {
-    case Kind::Flag: return R"({"type":"boolean"})";
-    case Kind::Number: return R"({"type":"integer"})";
-    case Kind::Choice: return message(R"({{"enum":[{}]}})", join(words, ","));
-    case Kind::List: return one_or_many(with_new_item(option, json_schema));
-    case Kind::Texts: return one_or_many(kScalar);
-    case Kind::Custom: return option.custom.json_schema;
-    case Kind::Text: break;
+    case Kind::Flag:
+      return R"({"type":"boolean"})";
+    case Kind::Number:
+      return R"({"type":"integer"})";
+    case Kind::Choice:
+      return message(R"({{"enum":[{}]}})", join(words, ","));
+    case Kind::List:
+      return one_or_many(with_new_item(option, json_schema));
+    case Kind::Texts:
+      return one_or_many(kScalar);
+    case Kind::Custom:
+      return option.custom.json_schema;
+    case Kind::Text:
+      break;
   }
   return std::string(kScalar);
 }
@@ -59,7 +73,8 @@ std::vector<OptionDoc> option_docs(const Options& options) {
   for (size_t index = 0; index < options.all().size(); ++index) {
     const Facts& option = options.all()[index]->facts();
     const std::string key(option.key);
-    docs.push_back({key, takes(option), option.required ? "required" : defaults.children[index].text,
+    docs.push_back({key, takes(option),
+                    option.required ? "required" : defaults.children[index].text,
                     std::string(option.help)});
     if (option.kind != Kind::List) continue;
     for (OptionDoc& inner : with_new_item(option, option_docs)) {
@@ -79,11 +94,12 @@ std::string json_schema(const Options& options) {
                                  json_string(option.help), value_schema(option)));
     if (option.required) required.push_back(json_string(option.key));
   }
-  std::vector<std::string> forms = {
-      message(R"({{"type":"object","additionalProperties":false,"properties":{{{}}},"required":[{}]}})",
-              join(properties, ","), join(required, ","))};
+  std::vector<std::string> forms = {message(
+      R"({{"type":"object","additionalProperties":false,"properties":{{{}}},"required":[{}]}})",
+      join(properties, ","), join(required, ","))};
   if (required.empty()) forms.emplace_back(R"({"type":"null"})");
-  if (!options.all().empty() && required.size() <= (options.all().front()->facts().required ? 1U : 0U)) {
+  if (!options.all().empty() &&
+      required.size() <= (options.all().front()->facts().required ? 1U : 0U)) {
     forms.push_back(message(R"({{"not":{{"type":"object"}},"allOf":[{}]}})",
                             value_schema(options.all().front()->facts())));
   }

@@ -37,7 +37,8 @@ std::vector<std::string> arguments_of(const CallOptions& call, const Batch* row,
       arguments.push_back(context.resolve(text));
     }
   } else if (row != nullptr) {
-    for (size_t i = 0; i < row->schema()->size(); ++i) arguments.push_back(text_of(*row, i, context));
+    for (size_t i = 0; i < row->schema()->size(); ++i)
+      arguments.push_back(text_of(*row, i, context));
   }
   return arguments;
 }
@@ -71,7 +72,8 @@ Call locate(const CallOptions& call, const Callee& callee, const Scope& scope) {
   } catch (const Error& error) {
     if (error.code() != "windows_path") throw;
   }
-  const bool has_extension = syntax_of(written) == Syntax::Yaml || to_lower(written).ends_with(extension);
+  const bool has_extension =
+      syntax_of(written) == Syntax::Yaml || to_lower(written).ends_with(extension);
   return {has_extension ? written : written + extension, false};
 }
 
@@ -82,7 +84,8 @@ AnyDocument open_callee(const CallOptions& call, const Callee& callee, const Sco
     const bool has_variable = found.path.find("${") != std::string::npos;
     throw Error("missing_file", "there is no {} {}", callee.noun, scope.local_path(found.path))
         .help(has_variable ? "set that variable with -p NAME=VALUE" : "")
-        .help("correct the path, map it with --map-path, or name the \"repository\" in decant.yaml");
+        .help(
+            "correct the path, map it with --map-path, or name the \"repository\" in decant.yaml");
   }
   AnyDocument document = open_document(found.path, scope.project());
   if (std::holds_alternative<graph::Job>(document) != (callee.noun == kJobCallee.noun)) {

@@ -14,7 +14,8 @@ Call locate(const CallOptions& call, const Callee& callee, const Scope& scope);
 AnyDocument open_callee(const CallOptions& call, const Callee& callee, const Scope& scope);
 
 /// The value that the entry gives a parameter. `row` has one row, or is null.
-std::string parameter_value(const CallOptions::Parameter& parameter, const Batch* row, const Scope& scope);
+std::string parameter_value(const CallOptions::Parameter& parameter, const Batch* row,
+                            const Scope& scope);
 
 /// Runs a child once, or for each result row until one fails. `run` gets a child whose log,
 /// arguments and previous result are set, and the row if there is one.

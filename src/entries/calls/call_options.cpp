@@ -5,7 +5,8 @@
 namespace decant {
 namespace {
 
-/// Kettle has three ways to say which file is meant, and keeps the stale ones beside the chosen one.
+/// Kettle has three ways to say which file is meant, and keeps the stale ones beside the chosen
+/// one.
 std::string kettle_reference(const Node& entry, const Callee& callee) {
   std::string file = entry.text_at("filename");
   const std::string name = entry.text_at(callee.name_tag);
@@ -59,26 +60,54 @@ CustomOption arguments_option(std::vector<std::string>& arguments) {
 void declare_parameter(CallOptions::Parameter& parameter, Options& options) {
   options.text(parameter.name, "name").required().help("The parameter.");
   options.text(parameter.value, "value").help("Its value.");
-  options.text(parameter.field, "field").xml("stream_name").help("With `for_each_row`, the field that holds its value.");
+  options.text(parameter.field, "field")
+      .xml("stream_name")
+      .help("With `for_each_row`, the field that holds its value.");
 }
 
 }  // namespace
 
 void declare_call(CallOptions& call, const Callee& callee, Options& options) {
-  options.custom("file", file_option(call.file, callee)).xml("").required().help("Its file, or its folder and name in a repository.");
-  options.list(call.parameters, "parameters", declare_parameter).xml("parameters/parameter").help("Values for its parameters.");
-  options.flag(call.pass_parameters, "pass_parameters").xml("parameters/pass_all_parameters").absent("Y").help("Its other parameters take this job's values.");
-  options.flag(call.for_each_row, "for_each_row").xml("exec_per_row").help("Runs it once for each result row, until one fails.");
-  options.custom("arguments", arguments_option(call.arguments)).xml("").help("Its arguments, in place of this job's.");
-  options.flag(call.row_as_arguments, "row_as_arguments").xml("arg_from_previous").help("With `for_each_row`, the row's values are the arguments.");
-  options.flag(call.own_log, "own_log").xml("set_logfile").help("Writes its log to `log_file` as well.");
-  options.text(call.log_file, "log_file").xml("logfile").role(Role::Path).help("The start of that file's name.");
+  options.custom("file", file_option(call.file, callee))
+      .xml("")
+      .required()
+      .help("Its file, or its folder and name in a repository.");
+  options.list(call.parameters, "parameters", declare_parameter)
+      .xml("parameters/parameter")
+      .help("Values for its parameters.");
+  options.flag(call.pass_parameters, "pass_parameters")
+      .xml("parameters/pass_all_parameters")
+      .absent("Y")
+      .help("Its other parameters take this job's values.");
+  options.flag(call.for_each_row, "for_each_row")
+      .xml("exec_per_row")
+      .help("Runs it once for each result row, until one fails.");
+  options.custom("arguments", arguments_option(call.arguments))
+      .xml("")
+      .help("Its arguments, in place of this job's.");
+  options.flag(call.row_as_arguments, "row_as_arguments")
+      .xml("arg_from_previous")
+      .help("With `for_each_row`, the row's values are the arguments.");
+  options.flag(call.own_log, "own_log")
+      .xml("set_logfile")
+      .help("Writes its log to `log_file` as well.");
+  options.text(call.log_file, "log_file")
+      .xml("logfile")
+      .role(Role::Path)
+      .help("The start of that file's name.");
   options.text(call.log_extension, "log_extension").xml("logext").help("Its end, without the dot.");
   options.flag(call.log_date, "log_date").xml("add_date").help("Adds _yyyyMMdd to the name.");
   options.flag(call.log_time, "log_time").xml("add_time").help("Adds _HHmmss to the name.");
-  options.flag(call.log_append, "log_append").xml("set_append_logfile").help("Adds to the file instead of replacing it.");
-  options.flag(call.log_create_folder, "log_create_folder").xml("create_parent_folder").help("Makes its folder if need be.");
-  options.choice(call.log_level, "log_level", kLogLevelChoices).xml("loglevel").forgiving().help("How much that log tells.");
+  options.flag(call.log_append, "log_append")
+      .xml("set_append_logfile")
+      .help("Adds to the file instead of replacing it.");
+  options.flag(call.log_create_folder, "log_create_folder")
+      .xml("create_parent_folder")
+      .help("Makes its folder if need be.");
+  options.choice(call.log_level, "log_level", kLogLevelChoices)
+      .xml("loglevel")
+      .forgiving()
+      .help("How much that log tells.");
   options.unsupported("slave_server_name", "running on a remote server");
   options.unsupported("cluster", "Kettle's clustered runs");
 }

@@ -38,7 +38,8 @@ struct Callee {
   std::string_view name_tag;
   std::string_view id_tag;
 };
-inline constexpr Callee kTransformationCallee{"transformation", ".ktr", "transname", "trans_object_id"};
+inline constexpr Callee kTransformationCallee{"transformation", ".ktr", "transname",
+                                              "trans_object_id"};
 inline constexpr Callee kJobCallee{"job", ".kjb", "jobname", "job_object_id"};
 
 void declare_call(CallOptions& call, const Callee& callee, Options& options);

@@ -11,14 +11,17 @@ struct JobOptions : CallOptions {
 
 void declare(JobOptions& call, Options& options) {
   declare_call(call, kJobCallee, options);
-  options.flag(call.copy_parameters, "copy_parameters").xml("params_from_previous").help("Passes this job's parameters on even without `pass_parameters`.");
+  options.flag(call.copy_parameters, "copy_parameters")
+      .xml("params_from_previous")
+      .help("Passes this job's parameters on even without `pass_parameters`.");
 }
 
 void set_parameters(const JobOptions& options, const graph::Job& job, const Batch* row,
                     const EntryContext& context, Child& child) {
   for (const graph::Parameter& declared : job.parameters) {
     const auto given = context.parameters().find(declared.name);
-    if (given != context.parameters().end() && (options.pass_parameters || options.copy_parameters)) {
+    if (given != context.parameters().end() &&
+        (options.pass_parameters || options.copy_parameters)) {
       child.parameters.insert(*given);
     }
     if (!options.pass_parameters) child.variables.unset(declared.name);
@@ -34,7 +37,8 @@ void set_parameters(const JobOptions& options, const graph::Job& job, const Batc
   }
   if (kettle) {
     std::erase_if(child.parameters, [&](const auto& given) {
-      return std::ranges::find(job.parameters, given.first, &graph::Parameter::name) == job.parameters.end();
+      return std::ranges::find(job.parameters, given.first, &graph::Parameter::name) ==
+             job.parameters.end();
     });
   }
 }

@@ -41,16 +41,29 @@ CustomOption file_option(Text& file) {
 
 void declare(SqlOptions& sql, Options& options) {
   options.text(sql.sql, "sql").role(Role::Sql).help("Statements, with semicolons between them.");
-  options.text(sql.connection, "connection").role(Role::Connection).required().help("A connection's name, or a URL.");
-  options.custom("file", file_option(sql.file)).xml("").help("A file to take the statements from instead.");
-  options.choice(sql.use_variables, "use_variables", kSwitch).xml("useVariableSubstitution").absent("F").forgiving().help("Replaces variables in the SQL.");
-  options.choice(sql.single_statement, "single_statement", kSwitch).xml("sendOneStatement").absent("F").forgiving().help("Sends the text whole, without cutting it at semicolons.");
+  options.text(sql.connection, "connection")
+      .role(Role::Connection)
+      .required()
+      .help("A connection's name, or a URL.");
+  options.custom("file", file_option(sql.file))
+      .xml("")
+      .help("A file to take the statements from instead.");
+  options.choice(sql.use_variables, "use_variables", kSwitch)
+      .xml("useVariableSubstitution")
+      .absent("F")
+      .forgiving()
+      .help("Replaces variables in the SQL.");
+  options.choice(sql.single_statement, "single_statement", kSwitch)
+      .xml("sendOneStatement")
+      .absent("F")
+      .forgiving()
+      .help("Sends the text whole, without cutting it at semicolons.");
 }
 
 void run(const SqlOptions& options, EntryContext& context, Result& result) {
-  std::string script = options.file.empty()
-                           ? options.sql.raw
-                           : read_text_file(context.path(options.file), context.conventions().charset);
+  std::string script = options.file.empty() ? options.sql.raw
+                                            : read_text_file(context.path(options.file),
+                                                             context.conventions().charset);
   if (options.use_variables == Switch::On) script = context.resolve(script);
   if (trim(script).empty()) return;
 
@@ -63,7 +76,8 @@ void run(const SqlOptions& options, EntryContext& context, Result& result) {
       database->execute(statements[done]);
     } catch (Error& error) {
       error.note(message("in statement {}: {}", done + 1, quoted_value(trim(statements[done]))));
-      if (done > 0) error.note("the statements before it stay done, unless they began a transaction");
+      if (done > 0)
+        error.note("the statements before it stay done, unless they began a transaction");
       throw;
     }
   }

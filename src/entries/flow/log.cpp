@@ -12,8 +12,13 @@ struct LogOptions {
 
 void declare(LogOptions& log, Options& options) {
   options.text(log.message, "message").xml("logmessage").help("The text to write.");
-  options.text(log.subject, "subject").xml("logsubject").help("Stands before it, in place of the entry's name.");
-  options.choice(log.level, "level", kLogLevelChoices).xml("loglevel").forgiving().help("The least detailed log that shows it.");
+  options.text(log.subject, "subject")
+      .xml("logsubject")
+      .help("Stands before it, in place of the entry's name.");
+  options.choice(log.level, "level", kLogLevelChoices)
+      .xml("loglevel")
+      .forgiving()
+      .help("The least detailed log that shows it.");
 }
 
 void run(const LogOptions& options, EntryContext& context, Result& result) {

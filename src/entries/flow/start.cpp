@@ -10,8 +10,8 @@ namespace {
 enum class Schedule { None, Interval, Daily, Weekly, Monthly };
 
 constexpr Choice kSchedules[] = {
-    {Schedule::None, "none", "0"},     {Schedule::Interval, "interval", "1"},
-    {Schedule::Daily, "daily", "2"},   {Schedule::Weekly, "weekly", "3"},
+    {Schedule::None, "none", "0"},       {Schedule::Interval, "interval", "1"},
+    {Schedule::Daily, "daily", "2"},     {Schedule::Weekly, "weekly", "3"},
     {Schedule::Monthly, "monthly", "4"},
 };
 
@@ -28,19 +28,37 @@ struct StartOptions {
 };
 
 void declare(StartOptions& start, Options& options) {
-  options.choice(start.schedule, "schedule", kSchedules).xml("schedulerType").forgiving().help("When the job starts. It waits until then.");
+  options.choice(start.schedule, "schedule", kSchedules)
+      .xml("schedulerType")
+      .forgiving()
+      .help("When the job starts. It waits until then.");
   options.flag(start.repeat, "repeat").help("Starts the job again each time that it ends.");
-  options.number(start.interval_minutes, "interval_minutes").xml("intervalMinutes").absent("0").help("For an interval.");
-  options.number(start.interval_seconds, "interval_seconds").xml("intervalSeconds").absent("0").help("Added to the minutes.");
+  options.number(start.interval_minutes, "interval_minutes")
+      .xml("intervalMinutes")
+      .absent("0")
+      .help("For an interval.");
+  options.number(start.interval_seconds, "interval_seconds")
+      .xml("intervalSeconds")
+      .absent("0")
+      .help("Added to the minutes.");
   options.number(start.hour, "hour").absent("0").help("Of the day, from 0 to 23.");
   options.number(start.minute, "minute").xml("minutes").absent("0").help("Of that hour.");
-  options.number(start.weekday, "weekday").xml("weekDay").absent("0").help("For a weekly start; 0 is Sunday.");
-  options.number(start.day, "day").xml("DayOfMonth").absent("0").help("For a monthly start; a short month takes its last day.");
-  options.flag(start.is_start, "is_start").xml("start").help("False for Kettle's Dummy entry, which does nothing.");
+  options.number(start.weekday, "weekday")
+      .xml("weekDay")
+      .absent("0")
+      .help("For a weekly start; 0 is Sunday.");
+  options.number(start.day, "day")
+      .xml("DayOfMonth")
+      .absent("0")
+      .help("For a monthly start; a short month takes its last day.");
+  options.flag(start.is_start, "is_start")
+      .xml("start")
+      .help("False for Kettle's Dummy entry, which does nothing.");
 }
 
 bool is_due_on(const StartOptions& options, int64_t day) {
-  if (options.schedule == Schedule::Weekly) return day_of_week(day) - 1 == (options.weekday % 7 + 7) % 7;
+  if (options.schedule == Schedule::Weekly)
+    return day_of_week(day) - 1 == (options.weekday % 7 + 7) % 7;
   if (options.schedule != Schedule::Monthly) return true;
   const CivilDate date = civil_from_days(day);
   return date.day == std::clamp(options.day, 1, days_in_month(date.year, date.month));

@@ -26,14 +26,29 @@ struct SetVariablesOptions {
 void declare_variable(SetVariablesOptions::Variable& variable, Options& options) {
   options.text(variable.name, "name").xml("variable_name").required().help("The variable.");
   options.text(variable.value, "value").xml("variable_value").help("Its value.");
-  options.choice(variable.scope, "scope", kScopes).xml("variable_type").absent("JVM").forgiving().help("The outermost job that sees it.");
+  options.choice(variable.scope, "scope", kScopes)
+      .xml("variable_type")
+      .absent("JVM")
+      .forgiving()
+      .help("The outermost job that sees it.");
 }
 
 void declare(SetVariablesOptions& set, Options& options) {
-  options.list(set.variables, "variables", declare_variable).xml("fields/field").help("The variables to set, in this order.");
-  options.text(set.file, "file").xml("filename").role(Role::Path).help("A Java properties file in UTF-8, whose entries are set first.");
-  options.choice(set.file_scope, "file_scope", kScopes).xml("file_variable_type").absent("JVM").forgiving().help("The outermost job that sees those.");
-  options.flag(set.resolve, "resolve").xml("replacevars").help("Replaces variables in the names and values now, instead of where they are used.");
+  options.list(set.variables, "variables", declare_variable)
+      .xml("fields/field")
+      .help("The variables to set, in this order.");
+  options.text(set.file, "file")
+      .xml("filename")
+      .role(Role::Path)
+      .help("A Java properties file in UTF-8, whose entries are set first.");
+  options.choice(set.file_scope, "file_scope", kScopes)
+      .xml("file_variable_type")
+      .absent("JVM")
+      .forgiving()
+      .help("The outermost job that sees those.");
+  options.flag(set.resolve, "resolve")
+      .xml("replacevars")
+      .help("Replaces variables in the names and values now, instead of where they are used.");
 }
 
 void run(const SetVariablesOptions& options, EntryContext& context, Result& result) {

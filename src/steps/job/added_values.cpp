@@ -10,7 +10,8 @@ class AddValues : public Step {
 
   void consume(const Batch& batch, StepContext& context) override {
     std::vector<Column> columns;
-    for (const Value& value : values_(context)) columns.push_back(Column::repeat(value, batch.rows()));
+    for (const Value& value : values_(context))
+      columns.push_back(Column::repeat(value, batch.rows()));
     context.emit(batch.extended(output_, columns));
   }
 

@@ -19,13 +19,21 @@ struct GetVariablesOptions {
 
 void declare_item(GetVariablesOptions::Item& item, Options& options) {
   options.text(item.name, "name").required().help("The new field.");
-  options.text(item.value, "value").xml("variable").required().help("A text with variables, such as ${DAY}.");
-  options.choice(item.type, "type", kTypeOrNoneChoices).forgiving().help("What the text is read as.");
+  options.text(item.value, "value")
+      .xml("variable")
+      .required()
+      .help("A text with variables, such as ${DAY}.");
+  options.choice(item.type, "type", kTypeOrNoneChoices)
+      .forgiving()
+      .help("What the text is read as.");
   declare_format(item.format, options);
 }
 
 void declare(GetVariablesOptions& get, Options& options) {
-  options.list(get.fields, "fields", declare_item).xml("fields/field").required().help("The fields to add.");
+  options.list(get.fields, "fields", declare_item)
+      .xml("fields/field")
+      .required()
+      .help("The fields to add.");
 }
 
 Value value_of(const GetVariablesOptions::Item& item, const Field& field, const Scope& scope) {
@@ -34,7 +42,8 @@ Value value_of(const GetVariablesOptions::Item& item, const Field& field, const 
   const bool kettle = scope.conventions().kettle;
   if (item.value.empty() && kettle) return Value(field.type);
   try {
-    if (is_unset && !kettle) throw Error("unset_variable", "a variable in {} is not set", quoted_value(text));
+    if (is_unset && !kettle)
+      throw Error("unset_variable", "a variable in {} is not set", quoted_value(text));
     Field as_text = field;
     as_text.type = Type::String;
     return Converter(as_text, field.type, scope.conventions()).convert(Value::of_text(text));
@@ -50,7 +59,8 @@ Bound bind(const GetVariablesOptions& options, BindContext& context) {
   for (const auto& item : options.fields) {
     if (item.value.empty() || !context.conventions().kettle) continue;
     const auto starts_a_letter = [](char byte) { return (byte & 0xC0) != 0x80; };
-    longest = std::max<int>(longest, std::ranges::count_if(context.resolve(item.value), starts_a_letter));
+    longest =
+        std::max<int>(longest, std::ranges::count_if(context.resolve(item.value), starts_a_letter));
   }
   Schema fields = *context.input();
   std::vector<Value> values;

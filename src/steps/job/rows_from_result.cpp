@@ -19,7 +19,9 @@ void declare_item(RowsFromResultOptions::Item& item, Options& options) {
 }
 
 void declare(RowsFromResultOptions& from, Options& options) {
-  options.list(from.fields, "fields", declare_item).xml("fields/field").help("The fields to assume when there are no rows. Rows bring their own.");
+  options.list(from.fields, "fields", declare_item)
+      .xml("fields/field")
+      .help("The fields to assume when there are no rows. Rows bring their own.");
 }
 
 Bound bind(const RowsFromResultOptions& options, BindContext& context) {

@@ -26,21 +26,36 @@ struct SetVariablesOptions {
 
 void declare_variable(SetVariablesOptions::Variable& variable, Options& options) {
   options.text(variable.name, "name").xml("variable_name").required().help("The variable.");
-  options.input_field(variable.field, "field").xml("field_name").required().help("The field with its value. A NULL gives the empty text.");
-  options.choice(variable.scope, "scope", kScopes).xml("variable_type").absent("JVM").forgiving().help("The outermost job that sees it.");
-  options.text(variable.otherwise, "default").xml("default_value").help("Its value when no row arrives.");
+  options.input_field(variable.field, "field")
+      .xml("field_name")
+      .required()
+      .help("The field with its value. A NULL gives the empty text.");
+  options.choice(variable.scope, "scope", kScopes)
+      .xml("variable_type")
+      .absent("JVM")
+      .forgiving()
+      .help("The outermost job that sees it.");
+  options.text(variable.otherwise, "default")
+      .xml("default_value")
+      .help("Its value when no row arrives.");
 }
 
 void declare(SetVariablesOptions& set, Options& options) {
-  options.list(set.variables, "variables", declare_variable).xml("fields/field").required().help("The variables to set.");
-  options.flag(set.use_format, "use_format").xml("use_formatting").help("Writes each value by its field's format.");
+  options.list(set.variables, "variables", declare_variable)
+      .xml("fields/field")
+      .required()
+      .help("The variables to set.");
+  options.flag(set.use_format, "use_format")
+      .xml("use_formatting")
+      .help("Writes each value by its field's format.");
 }
 
 class SetVariables : public Step {
  public:
   SetVariables(const SetVariablesOptions& options, const BindContext& context) : options_(options) {
     if (context.input_was_empty() || !context.has_input()) return;
-    for (const auto& variable : options.variables) indexes_.push_back(context.input()->index(variable.field));
+    for (const auto& variable : options.variables)
+      indexes_.push_back(context.input()->index(variable.field));
   }
 
   void consume(const Batch& batch, StepContext& /*context*/) override {
@@ -57,7 +72,8 @@ class SetVariables : public Step {
       const auto& variable = options_.variables[i];
       if (!row_ && variable.otherwise.empty()) continue;
       if (variable.name.empty()) throw Error("missing_option", "variable {} has no name", i + 1);
-      const std::string value = row_ ? text_of(indexes_[i], context) : context.resolve(variable.otherwise);
+      const std::string value =
+          row_ ? text_of(indexes_[i], context) : context.resolve(variable.otherwise);
       context.set_variable(variable.name, value, variable.scope);
       context.log().basic(message("Set variable {} to value [{}]", variable.name,
                                   names_a_secret(variable.name) ? "***" : value));
@@ -68,8 +84,10 @@ class SetVariables : public Step {
  private:
   std::string text_of(size_t index, const Scope& scope) const {
     const Field& field = row_->field(index);
-    if (options_.use_format) return TextPrinter(field, scope.conventions()).print(row_->value(0, index));
-    return std::string(expr::compatible_text(field, scope.conventions())(row_->column(index)).text(0));
+    if (options_.use_format)
+      return TextPrinter(field, scope.conventions()).print(row_->value(0, index));
+    return std::string(
+        expr::compatible_text(field, scope.conventions())(row_->column(index)).text(0));
   }
 
   const SetVariablesOptions& options_;

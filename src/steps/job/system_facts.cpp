@@ -56,11 +56,14 @@ void add_boundary(Facts& facts, const std::string& kettle, const PeriodStart& st
     const int64_t day = start(today, offset + (is_end ? 1 : 0), context.conventions()) - days_early;
     return date(zone.from_local(day * kSecondsPerDay) * 1000 - (is_end ? 1 : 0));
   };
-  facts.push_back({replace_all(replace_all(kettle, "prev", "last"), " ", "_"), kettle, Type::Date, value});
+  facts.push_back(
+      {replace_all(replace_all(kettle, "prev", "last"), " ", "_"), kettle, Type::Date, value});
 }
 
 void add_periods(Facts& facts) {
-  const PeriodStart days = [](int64_t today, int offset, const Conventions&) { return today + offset; };
+  const PeriodStart days = [](int64_t today, int offset, const Conventions&) {
+    return today + offset;
+  };
   for (int offset = -1; offset <= 1; ++offset) {
     const std::string day = std::array{"yesterday", "today", "tomorrow"}[offset + 1];
     const std::string last = std::array{"last", "this", "next"}[offset + 1];
@@ -94,26 +97,34 @@ void add_run(Facts& facts) {
   };
   const auto started = [](StepContext& context) { return date(context.started().millis()); };
   const auto modified = [](StepContext& context) {
-    const DatePattern pattern("yyyy/MM/dd HH:mm:ss.SSS", {.zone = Zone(context.conventions().zone)});
+    const DatePattern pattern("yyyy/MM/dd HH:mm:ss.SSS",
+                              {.zone = Zone(context.conventions().zone)});
     const auto instant = pattern.parse(context.document().modified_date);
     return instant ? date(instant->millis()) : Value(Type::Date);
   };
   const auto version = [](StepContext&) { return text(kKettleVersion); };
-  facts.insert(facts.end(), {
-      {"start_time", "system date (fixed)", Type::Date, started},
-      {"now", "system date (variable)", Type::Date, [](StepContext&) { return date(now().millis()); }},
-      {"range_start", "start date range", Type::Date, [](StepContext&) { return date(kKettlesEarliestDate); }},
-      {"range_end", "end date range", Type::Date, started},
-      {"job_range_start", "job start date range", Type::Date, job_date(false)},
-      {"job_range_end", "job end date range", Type::Date, job_date(true)},
-      {"transformation_name", "transformation name", Type::String, [](StepContext& context) { return text(context.document().name); }},
-      {"transformation_file", "transformation file name", Type::String, [](StepContext& context) { return text(context.document().file); }},
-      {"modified_by", "User modified", Type::String, [](StepContext& context) { return text(context.document().modified_user); }},
-      {"modified_at", "Date modified", Type::Date, modified},
-      {"kettle_version", "kettle version", Type::String, version},
-      {"kettle_build_version", "kettle build version", Type::String, version},
-      {"kettle_build_date", "kettle build date", Type::Date, [](StepContext&) { return Value(Type::Date); }},
-  });
+  facts.insert(facts.end(),
+               {
+                   {"start_time", "system date (fixed)", Type::Date, started},
+                   {"now", "system date (variable)", Type::Date,
+                    [](StepContext&) { return date(now().millis()); }},
+                   {"range_start", "start date range", Type::Date,
+                    [](StepContext&) { return date(kKettlesEarliestDate); }},
+                   {"range_end", "end date range", Type::Date, started},
+                   {"job_range_start", "job start date range", Type::Date, job_date(false)},
+                   {"job_range_end", "job end date range", Type::Date, job_date(true)},
+                   {"transformation_name", "transformation name", Type::String,
+                    [](StepContext& context) { return text(context.document().name); }},
+                   {"transformation_file", "transformation file name", Type::String,
+                    [](StepContext& context) { return text(context.document().file); }},
+                   {"modified_by", "User modified", Type::String,
+                    [](StepContext& context) { return text(context.document().modified_user); }},
+                   {"modified_at", "Date modified", Type::Date, modified},
+                   {"kettle_version", "kettle version", Type::String, version},
+                   {"kettle_build_version", "kettle build version", Type::String, version},
+                   {"kettle_build_date", "kettle build date", Type::Date,
+                    [](StepContext&) { return Value(Type::Date); }},
+               });
   add_integer(facts, "copy", "copy of step", [](StepContext& context) { return context.copy(); });
   // Batch numbers come from a log table, and are 0 without one.
   add_integer(facts, "batch_id", "batch ID", [](StepContext&) { return 0; });
@@ -128,9 +139,10 @@ void add_run(Facts& facts) {
 }
 
 void add_previous_result(Facts& facts) {
-  facts.push_back({"previous_success", "previous result result", Type::Boolean, [](StepContext& context) {
-                     return Value::of_boolean(context.job_started() && context.previous_result().success);
-                   }});
+  facts.push_back(
+      {"previous_success", "previous result result", Type::Boolean, [](StepContext& context) {
+         return Value::of_boolean(context.job_started() && context.previous_result().success);
+       }});
   // An entry that follows a stopped one never starts.
   facts.push_back({"previous_stopped", "previous result is stopped", Type::Boolean,
                    [](StepContext&) { return Value::of_boolean(false); }});
@@ -141,11 +153,15 @@ void add_previous_result(Facts& facts) {
   add("errors", [](const Result& result) { return result.errors; });
   add("rows", [](const Result& result) { return result.row_count(); });
   add("files", [](const Result& result) { return result.files.size(); });
-  for (const auto& [what, member] :
-       {std::pair{"input", &Counts::input}, {"output", &Counts::output}, {"read", &Counts::read},
-        {"written", &Counts::written}, {"updated", &Counts::updated}, {"deleted", &Counts::deleted},
-        {"rejected", &Counts::rejected}}) {
-    add(std::string("lines ") + what, [member](const Result& result) { return result.counts.*member; });
+  for (const auto& [what, member] : {std::pair{"input", &Counts::input},
+                                     {"output", &Counts::output},
+                                     {"read", &Counts::read},
+                                     {"written", &Counts::written},
+                                     {"updated", &Counts::updated},
+                                     {"deleted", &Counts::deleted},
+                                     {"rejected", &Counts::rejected}}) {
+    add(std::string("lines ") + what,
+        [member](const Result& result) { return result.counts.*member; });
   }
 }
 
@@ -176,23 +192,33 @@ int64_t process_bytes(size_t column) {
 }
 
 void add_machine(Facts& facts) {
-  facts.insert(facts.end(), {
-      {"host_name", "Hostname", Type::String, [](StepContext& context) {
-         return text(context.variables().get("KETTLE_SYSTEM_HOSTNAME").value_or(host_name()));
-       }},
-      {"real_host_name", "Hostname real", Type::String, [](StepContext&) { return text(host_name()); }},
-      {"ip_address", "IP address", Type::String, [](StepContext&) { return text(ip_address()); }},
-  });
+  facts.insert(
+      facts.end(),
+      {
+          {"host_name", "Hostname", Type::String,
+           [](StepContext& context) {
+             return text(context.variables().get("KETTLE_SYSTEM_HOSTNAME").value_or(host_name()));
+           }},
+          {"real_host_name", "Hostname real", Type::String,
+           [](StepContext&) { return text(host_name()); }},
+          {"ip_address", "IP address", Type::String,
+           [](StepContext&) { return text(ip_address()); }},
+      });
   add_integer(facts, "process_id", "Current PID", [](StepContext&) { return getpid(); });
-  add_integer(facts, "processors", "available processors", [](StepContext&) { return core_count(); });
-  add_integer(facts, "cpu_millis", "jvm cpu time", [](StepContext&) { return clock() / (CLOCKS_PER_SEC / 1000); });
-  add_integer(facts, "virtual_memory", "committed virtual memory size", [](StepContext&) { return process_bytes(0); });
-  add_integer(facts, "process_memory", "jvm total memory", [](StepContext&) { return process_bytes(1); });
+  add_integer(facts, "processors", "available processors",
+              [](StepContext&) { return core_count(); });
+  add_integer(facts, "cpu_millis", "jvm cpu time",
+              [](StepContext&) { return clock() / (CLOCKS_PER_SEC / 1000); });
+  add_integer(facts, "virtual_memory", "committed virtual memory size",
+              [](StepContext&) { return process_bytes(0); });
+  add_integer(facts, "process_memory", "jvm total memory",
+              [](StepContext&) { return process_bytes(1); });
   // There is no heap with a limit, so the machine's memory stands for the JVM's.
   using Info = struct sysinfo;
   for (const auto& [name, kettle, member] :
        {std::tuple{"total_memory", "total physical memory size|jvm max memory", &Info::totalram},
-        {"free_memory", "free physical memory size|jvm free memory|jvm available memory", &Info::freeram},
+        {"free_memory", "free physical memory size|jvm free memory|jvm available memory",
+         &Info::freeram},
         {"total_swap", "total swap space size", &Info::totalswap},
         {"free_swap", "free swap space size", &Info::freeswap}}) {
     add_integer(facts, name, kettle, [member](StepContext&) {

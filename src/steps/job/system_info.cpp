@@ -11,7 +11,8 @@ enum class Fact { First };
 std::span<const Choice> fact_choices() {
   static const std::vector<Choice> choices = [] {
     std::vector<Choice> all;
-    for (const SystemFact& fact : system_facts()) all.emplace_back(all.size(), fact.name, fact.kettle);
+    for (const SystemFact& fact : system_facts())
+      all.emplace_back(all.size(), fact.name, fact.kettle);
     return all;
   }();
   return choices;
@@ -31,7 +32,10 @@ void declare_item(SystemInfoOptions::Item& item, Options& options) {
 }
 
 void declare(SystemInfoOptions& info, Options& options) {
-  options.list(info.fields, "fields", declare_item).xml("fields/field").required().help("The fields to add.");
+  options.list(info.fields, "fields", declare_item)
+      .xml("fields/field")
+      .required()
+      .help("The fields to add.");
 }
 
 Bound bind(const SystemInfoOptions& options, BindContext& context) {
@@ -56,7 +60,8 @@ void describe(StepSpec<SystemInfoOptions>& step) {
   step.name = "system_info";
   step.kettle = "SystemInfo";
   step.family = "Variables and results";
-  step.summary = "Adds fields with dates, arguments and facts about the run. Without input it makes one row.";
+  step.summary =
+      "Adds fields with dates, arguments and facts about the run. Without input it makes one row.";
   step.example = "- system_info:\n    - {name: loaded_at, type: start_time}";
   step.implement(declare, bind);
 }
