@@ -78,9 +78,6 @@ class DatePattern::Parser {
 
   /// A field that abuts the next one ends after its count of letters, blanks before it included.
   bool read_field(const Item& item, bool abuts) {
-    size_t width = abuts || item.letter == kFraction ? item.count : rest_.size();
-    const bool enough_text = width <= rest_.size();
-    while (take(" ") || take("\t")) width -= std::min<size_t>(width, 1);
     switch (item.letter) {
       case 'G':
         return read_name(Part::Era, 0, {&names_.eras});
@@ -88,13 +85,6 @@ class DatePattern::Parser {
         return read_name(Part::Weekday, 1, {&names_.weekdays, &names_.short_weekdays});
       case 'a':
         return read_name(Part::Half, 0, {&names_.halves});
-      case 'z':
-      case 'Z':
-        return read_zone();
-      case 'X':
-        return read_iso_offset(item.count);
-      case kFraction:
-        return read_fraction(width);
       default:
         break;
     }
@@ -103,6 +93,12 @@ class DatePattern::Parser {
           Part::Month, 1,
           {&names_.months, &names_.short_months, &names_.lone_months, &names_.lone_short_months});
     }
+    size_t width = abuts || item.letter == kFraction ? item.count : rest_.size();
+    const bool enough_text = width <= rest_.size();
+    while (take(" ") || take("\t")) width -= std::min<size_t>(width, 1);
+    if (item.letter == 'z' || item.letter == 'Z') return read_zone();
+    if (item.letter == 'X') return read_iso_offset(item.count);
+    if (item.letter == kFraction) return read_fraction(width);
     const std::string_view before = rest_;
     const bool negative = width > 0 && take("-");
     const auto value = read_digits(1, width - (negative ? 1 : 0));

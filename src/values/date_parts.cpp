@@ -77,11 +77,12 @@ bool DateParts::agree_with(int64_t local_millis, const WeekRules& weeks) const {
     return false;
   }
   if (order_[WeekOfYear] > 0 && !is(WeekOfYear, weeks.week_of(days).number)) return false;
-  if (has_week_date()) return true;
   const CivilDate date = civil_from_days(days);
   const int64_t month_weeks_start = weeks.first_week_start(days - date.day + 1);
-  return is(Era, date.year > 0 ? 1 : 0) && is(Year, date.year > 0 ? date.year : 1 - date.year) &&
-         is(Month, date.month) && is(Day, date.day) &&
+  // A week date replaces the year, month and day, so YYYY-MM-dd reads as the start of week 1.
+  const bool same_day = is(Year, date.year > 0 ? date.year : 1 - date.year) &&
+                        is(Month, date.month) && is(Day, date.day);
+  return (same_day || has_week_date()) && is(Era, date.year > 0 ? 1 : 0) &&
          is(DayOfYear, days - days_from_civil({date.year, 1, 1}) + 1) &&
          is(WeekOfMonth, floor_divide(days - month_weeks_start, 7) + 1) &&
          is(WeekdayInMonth, (date.day - 1) / 7 + 1);

@@ -154,7 +154,9 @@ std::optional<std::string> NumberPattern::parse_decimal(std::string_view text, b
   if (!number || number->infinite) return std::nullopt;
   const auto value = Decimal::parse(number->text());
   if (!value) return std::nullopt;
-  return (shift_ == 0 ? *value : value->divided_by(Decimal(kPowersOfTen[shift_]))).text();
+  if (shift_ == 0) return value->text();
+  const Decimal share = value->divided_by(Decimal(kPowersOfTen[shift_]));
+  return share.with_scale(std::max(share.scale(), value->scale()), Rounding::Down).text();
 }
 
 }  // namespace decant

@@ -36,7 +36,8 @@ class NumberPattern::Compiler {
   void read_positive() {
     read_affix(pattern_.positive_.prefix);
     if (rest_.starts_with(';')) throw refusal("it has no digits before the semicolon");
-    // Java lets digits go on after a part of the suffix, so "00-00" has four digits.
+    // Java lets digits go on after a part of the suffix, so "00-00" has four digits. It then loses
+    // the minus sign, which we do not.
     while (at_digits()) {
       const size_t before = rest_.size();
       read_digits();
@@ -51,6 +52,7 @@ class NumberPattern::Compiler {
   void read_negative() {
     shift_ = 0;
     read_affix(pattern_.negative_.prefix);
+    if (rest_.starts_with(';')) throw refusal("it has more than two parts");
     rest_.remove_prefix(std::min(rest_.size(), digits_length_));
     read_affix(pattern_.negative_.suffix);
     if (rest_.starts_with(';')) throw refusal("it has more than two parts");
