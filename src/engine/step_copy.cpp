@@ -21,6 +21,9 @@ class Recording : public Output {
     calls_.emplace_back(
         [step = std::string(step), batch](Output& output) { output.emit_to(step, batch); });
   }
+  void emit_routed(const Batch& batch, const std::vector<TargetRows>& routes) override {
+    calls_.emplace_back([batch, routes](Output& output) { output.emit_routed(batch, routes); });
+  }
   void reject(const Batch& batch, const Rejections& rejections) override {
     calls_.emplace_back([batch, rejections](Output& output) { output.reject(batch, rejections); });
   }
@@ -213,6 +216,21 @@ void StepCopy::emit_to(std::string_view step, const Batch& batch) {
   // As in Kettle, rows for a target whose hop is disabled are dropped.
   const auto target = targets_.find(to_lower(step));
   if (target != targets_.end()) send(target->second, batch);
+}
+
+void StepCopy::emit_routed(const Batch& batch, const std::vector<TargetRows>& routes) {
+  throw_if_stopped(stop());
+  Rows tapped;
+  for (const auto& [step, rows] : routes) {
+    const auto target = targets_.find(to_lower(step));
+    if (!step.empty() && target == targets_.end()) continue;
+    if (run_.launch.tap) tapped.insert(tapped.end(), rows.begin(), rows.end());
+    count({.written = rows.size()});
+    Router& router = step.empty() ? ordinary_ : target->second;
+    router.send(rows.size() == batch.rows() ? batch : batch.take(rows), stop());
+  }
+  std::ranges::sort(tapped);
+  if (run_.launch.tap) run_.launch.tap(name(), batch.take(tapped));
 }
 
 void StepCopy::reject(const Batch& batch, const Rejections& rejections) {

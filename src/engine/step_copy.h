@@ -33,6 +33,7 @@ class StepCopy final : public Surrounded<StepContext> {
 
   void emit(const Batch& batch) override;
   void emit_to(std::string_view step, const Batch& batch) override;
+  void emit_routed(const Batch& batch, const std::vector<TargetRows>& routes) override;
   void reject(const Batch& batch, const Rejections& rejections) override;
 
   std::optional<Batch> read_info(std::string_view step) override;

@@ -37,6 +37,12 @@ class BindContext : public Scope {
   virtual size_t batch_rows() const = 0;
 };
 
+/// Rows of a batch, in order, for a target step; without a name, for the ordinary hops.
+struct TargetRows {
+  std::string step;
+  Rows rows;
+};
+
 /// Where rows go. A call may wait for the next steps, and throws Cancelled once the run stops.
 class Output {
  public:
@@ -46,6 +52,8 @@ class Output {
   virtual void emit(const Batch& batch) = 0;
   /// To one step, named by an option with Role::TargetStep.
   virtual void emit_to(std::string_view step, const Batch& batch) = 0;
+  /// Some rows to each of several steps. A capture or preview shows them in the batch's order.
+  virtual void emit_routed(const Batch& batch, const std::vector<TargetRows>& routes) = 0;
   /// Sends the rows of the batch that the rejections name to the error hop. Without one, or past
   /// its limits, it throws.
   virtual void reject(const Batch& batch, const Rejections& rejections) = 0;

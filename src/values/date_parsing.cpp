@@ -15,6 +15,9 @@ constexpr int64_t kMostYears = 99'999'999;
 
 /// The bytes of text that spell a name in any letter case, or 0.
 size_t match_name(std::string_view text, std::string_view name) {
+  // Most names already differ in their first letter.
+  if (text.empty() || name.empty()) return 0;
+  if (((text[0] | name[0]) & 0x80) == 0 && (text[0] | 0x20) != (name[0] | 0x20)) return 0;
   size_t length = 0;
   for (size_t position = 0; position < name.size();) {
     if (length == text.size()) return 0;

@@ -169,8 +169,9 @@ bool TextParser::append(std::string_view text, ColumnBuilder& column) const {
     }
     case Type::Date: {
       const auto value = plan.instant(text);
-      if (value) column.append_integer(value->millis());
-      return value.has_value();
+      if (!value || value->nanos % 1'000'000 != 0) return false;
+      column.append_integer(value->millis());
+      return true;
     }
     case Type::Timestamp: {
       const auto value = plan.instant(text);
@@ -200,6 +201,8 @@ std::string TextParser::problem(std::string_view text) const {
   const std::string value = quoted_value(text);
   if (plan.type == Type::Boolean) return value + " is not true, false, yes, no, y, n, t, f, 1 or 0";
   if (is_temporal(plan.type)) {
+    if (plan.instant(text))
+      return value + " is finer than a date's milliseconds; make it a timestamp";
     const std::string_view kind = plan.type == Type::Date ? "date" : "timestamp";
     if (plan.dates) return message("{} is not a {} in the format {}", value, kind, plan.mask);
     return message("{} is not a {} like 2015-10-22 or 2015-10-22T13:45:00", value, kind);

@@ -247,6 +247,25 @@
     calculate: [["1", "1"], ["2", "1"], ["3", "1"]]
     bad: [["0", division by zero, one], ["0", division by zero, one]]
 
+- case: multiplies fields that were read lazily
+  behaviour: kettle
+  files:
+    in.csv: "price,count\n1.50,03\n"
+  steps:
+    - read_csv:
+        file: in.csv
+        lazy: true
+        fields: [{name: price, type: number}, {name: count, type: integer}]
+    - calculate: [{name: total, function: add_product, a: price, b: price, c: count}]
+  expect:
+    calculate: [[1.5, 3, 6]]
+
+- case: dividing integers by zero gives no infinity
+  steps:
+    - rows: {fields: {name: n, type: integer}, data: [0]}
+    - calculate: [{name: share, function: divide, a: n, b: n}]
+  error: division by zero
+
 - case: a function needs all its arguments
   steps:
     - rows: {fields: {name: n, type: integer}, data: [1]}

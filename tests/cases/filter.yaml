@@ -15,6 +15,7 @@
     - {pass: null, name: met}
     - {pass: null, name: failed}
   expect:
+    filter: [[1], [2], [3], [4]]
     met: [[2], [3]]
     failed: [[1], [4]]
 

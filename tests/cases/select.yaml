@@ -65,6 +65,27 @@
     select: [[1, 2], [5, 6]]
     bad: [["3", x, b, SELECT001], [y, z, a, SELECT001]]
 
+- case: lazy text passes through unread, until a change asks for its value
+  behaviour: kettle
+  files:
+    in.csv: "a,b,c\n007,1.2345,1\nx,2,y\nx,2,3\n"
+  steps:
+    - read_csv:
+        file: in.csv
+        lazy: true
+        fields:
+          - {name: a, type: integer, format: "#"}
+          - {name: b, type: number, format: "#.#"}
+          - {name: c, type: integer, format: "#"}
+    - select:
+        fields: [c, b, {name: a, rename: first}]
+        change: [{name: b, format: "0.00"}, {name: c, storage: normal}]
+      on_error: bad
+    - write_text: {file: out.csv}
+    - {pass: null, name: bad}
+  expect_files:
+    out.csv: "c,b,first\n1,1.2345,007\n3,2.00,x\n"
+
 - case: without an error hop a bad value ends the run
   steps:
     - rows: {fields: hired, data: [31/02/2015]}

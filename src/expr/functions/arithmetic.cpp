@@ -47,10 +47,18 @@ struct Numbers {
   static double add(double a, double b) { return a + b; }
   static double subtract(double a, double b) { return a - b; }
   static double multiply(double a, double b) { return a * b; }
-  static double divide(double a, double b) { return a / b; }
-  static double remainder(double a, double b) { return std::fmod(a, b); }
+  double divide(double a, double b) const { return a / divisor(b); }
+  double remainder(double a, double b) const { return std::fmod(a, divisor(b)); }
   static double abs(double a) { return std::fabs(a); }
   static double root(double a) { return std::sqrt(a); }
+
+  /// Kettle divides by zero, and gives an infinity or NaN.
+  double divisor(double b) const {
+    if (b == 0 && !kettle) throw Error("division_by_zero", "division by zero");
+    return b;
+  }
+
+  bool kettle = true;
 };
 
 struct Decimals {
@@ -111,7 +119,8 @@ Kernel calculated(const Call& call, Type type, Formula formula) {
     return taking(call, {type}, by_row(math.kType, append));
   };
   if (type == Type::Integer) return in_kind(Integers());
-  return type == Type::Number ? in_kind(Numbers()) : in_kind(Decimals(call.variables));
+  return type == Type::Number ? in_kind(Numbers{call.conventions.kettle})
+                              : in_kind(Decimals(call.variables));
 }
 
 void append_joined(Columns in, size_t row, ColumnBuilder& out) {

@@ -185,7 +185,7 @@ Column add_times(Columns in) {
     const bool has_mask = in.size() > 2 && !in[2].text(row).empty();
     if (const auto wanted = has_mask ? in[2].text(row) : "HH:mm:ss"; wanted != mask) {
       mask = wanted;
-      pattern.emplace(mask, DateSettings{.lenient = true});
+      pattern.emplace(mask);
     }
     const auto time = pattern->parse(text);
     if (!time)

@@ -38,14 +38,15 @@ std::string existing_step(const std::string& name, const Scope& scope) {
   return std::ranges::any_of(steps, has_name) ? name : "";
 }
 
-Batch rows_with(const Batch& batch, const std::vector<uint8_t>& verdicts, uint8_t verdict) {
+Rows rows_with(const std::vector<uint8_t>& verdicts, uint8_t verdict) {
   Rows rows(verdicts.size());
   size_t count = 0;
   for (size_t row = 0; row < verdicts.size(); ++row) {
     rows[count] = row;
     count += verdicts[row] == verdict ? 1 : 0;
   }
-  return count == batch.rows() ? batch : batch.take(std::span(rows).first(count));
+  rows.resize(count);
+  return rows;
 }
 
 Bound bind(const FilterOptions& options, BindContext& context) {
@@ -54,13 +55,16 @@ Bound bind(const FilterOptions& options, BindContext& context) {
   const std::string then = existing_step(options.then, context);
   const std::string otherwise = existing_step(options.otherwise, context);
   // Once a Kettle filter has either target, its other hops get nothing.
-  const bool to_next_steps = then.empty() && (otherwise.empty() || !context.conventions().kettle);
+  const bool keeps_met = !then.empty() || otherwise.empty() || !context.conventions().kettle;
   return map_batches(context.input(), [=](const Batch& batch, Output& output) {
     const std::vector<uint8_t> verdicts = predicate.test(batch);
-    if (to_next_steps) output.emit(rows_with(batch, verdicts, 1));
     if (!then.empty() && then == otherwise) return output.emit_to(then, batch);
-    if (!then.empty()) output.emit_to(then, rows_with(batch, verdicts, 1));
-    if (!otherwise.empty()) output.emit_to(otherwise, rows_with(batch, verdicts, 0));
+    const Rows met = keeps_met ? rows_with(verdicts, 1) : Rows();
+    if (!otherwise.empty()) {
+      return output.emit_routed(batch, {{then, met}, {otherwise, rows_with(verdicts, 0)}});
+    }
+    const Batch kept = met.size() == batch.rows() ? batch : batch.take(met);
+    return then.empty() ? output.emit(kept) : output.emit_to(then, kept);
   });
 }
 

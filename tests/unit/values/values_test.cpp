@@ -96,6 +96,8 @@ TEST(Reading, IsStrictWithoutKettle) {
   EXPECT_EQ(read(Type::Boolean, "T", kPlain), "true");
   EXPECT_TRUE(read(Type::Boolean, "maybe", kPlain).starts_with("\"maybe\" is not"));
   EXPECT_EQ(read(Type::Timestamp, "2015-10-22T01:02+02:00", kPlain), "2015-10-21T23:02:00");
+  EXPECT_TRUE(
+      read(Type::Date, "2015-10-22 01:02:03.0004", kPlain).ends_with("make it a timestamp"));
   EXPECT_TRUE(read(Type::Date, "2015-02-29", kPlain).starts_with("\"2015-02-29\" is not"));
   EXPECT_EQ(read(Type::Date, "2015 junk", kPlain, {.mask = "yyyy"}),
             "\"2015 junk\" is not a date in the format yyyy");
