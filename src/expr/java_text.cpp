@@ -45,8 +45,9 @@ ToText timestamp_texts(const Conventions& conventions) {
 ToText compatible_text(const Field& field, const Conventions& conventions) {
   if (!conventions.kettle) return printed(field, conventions);
   if (field.type == Type::Number) return number_texts;
-  const bool by_default_mask = field.type == Type::Integer || field.type == Type::Date;
-  return printed(by_default_mask ? Field{"", field.type} : field, conventions);
+  if (field.type == Type::Integer) return printed({"", field.type, {.mask = "0"}}, conventions);
+  if (field.type != Type::Date) return printed(field, conventions);
+  return printed({"", field.type, {.mask = "yyyy/MM/dd HH:mm:ss.SSS"}}, conventions);
 }
 
 ToText object_text(const Field& field, const Conventions& conventions) {

@@ -109,7 +109,7 @@ db::Address Scope::address(const Text& connection) const {
 Conventions conventions_of(const graph::Document& document, const graph::Project& project,
                            const Variables& variables) {
   const bool kettle = document.kettle_behaviour;
-  return {
+  Conventions conventions{
       .kettle = kettle,
       .empty_is_null = kettle && !variables.is_on("KETTLE_EMPTY_STRING_DIFFERS_FROM_NULL"),
       .lenient_numbers = kettle && variables.is_on("KETTLE_LENIENT_STRING_TO_NUMBER_CONVERSION"),
@@ -118,6 +118,12 @@ Conventions conventions_of(const graph::Document& document, const graph::Project
       .charset = project.charset,
       .line_end = project.line_end,
   };
+  for (const Type type :
+       {Type::Integer, Type::Number, Type::BigNumber, Type::Date, Type::Timestamp}) {
+    const std::string name = message("KETTLE_DEFAULT_{}_FORMAT", to_upper(type_name(type)));
+    conventions.default_masks[static_cast<size_t>(type)] = variables.get(name).value_or("");
+  }
+  return conventions;
 }
 
 }  // namespace decant

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -83,6 +84,8 @@ struct Conventions {
   std::string locale = "en_US";
   std::string charset = "UTF-8";
   std::string line_end = "\n";
+  /// KETTLE_DEFAULT_DATE_FORMAT and its like, by Type. An empty one leaves Kettle's own default.
+  std::array<std::string, 8> default_masks;
 };
 
 }  // namespace decant

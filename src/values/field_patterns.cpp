@@ -8,7 +8,9 @@
 namespace decant {
 namespace {
 
-std::string default_mask(Type type) {
+std::string default_mask(Type type, const Conventions& conventions) {
+  const std::string& chosen = conventions.default_masks[static_cast<size_t>(type)];
+  if (!chosen.empty()) return chosen;
   switch (type) {
     case Type::Integer:
       return "####0;-####0";
@@ -55,7 +57,7 @@ std::string first_character(const std::string& text) {
 Field make_field(std::string name, Type type, const Conventions& conventions) {
   Field field{std::move(name), type};
   if (!conventions.kettle || !is_numeric(type)) return field;
-  field.format.mask = default_mask(type);
+  field.format.mask = default_mask(type, conventions);
   if (type == Type::BigNumber) field.format.decimal = ".";
   return field;
 }
@@ -66,13 +68,13 @@ std::string printing_mask(const Field& field, const Conventions& conventions) {
   if (is_numeric(field.type) && format.length > 0) {
     return zero_padded_mask(field.type, format.length, format.precision);
   }
-  return default_mask(field.type);
+  return default_mask(field.type, conventions);
 }
 
 std::string parsing_mask(const Field& field, const Conventions& conventions) {
   if (!field.format.mask.empty() || !conventions.kettle) return field.format.mask;
   // Kettle reads through a String field, which has no default and so gets Java's own.
-  return is_numeric(field.type) ? "#,##0.###" : default_mask(field.type);
+  return is_numeric(field.type) ? "#,##0.###" : default_mask(field.type, conventions);
 }
 
 NumberSymbols number_symbols(const Format& format, const Conventions& conventions) {

@@ -46,6 +46,17 @@
   expect:
     text: [["7.0"]]
 
+- case: a variable replaces Kettle's default format
+  behaviour: kettle
+  args: [-p, KETTLE_DEFAULT_DATE_FORMAT=dd.MM.yyyy]
+  steps:
+    - rows: {fields: day, data: [2.3.2015]}
+    - select: {change: {name: day, type: date}}
+    - {select: {change: {name: day, type: string}}, name: text}
+  expect:
+    select: [["2015-03-02T00:00:00Z"]]
+    text: [[02.03.2015]]
+
 - case: a new name that is taken gets a number
   behaviour: kettle
   steps:
