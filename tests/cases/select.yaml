@@ -85,7 +85,7 @@
         file: in.csv
         lazy: true
         fields:
-          - {name: a, type: integer, format: "#"}
+          - {name: a, type: date, format: yyyy}
           - {name: b, type: number, format: "#.#"}
           - {name: c, type: integer, format: "#"}
     - select:
