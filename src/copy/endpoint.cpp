@@ -1,0 +1,20 @@
+#include "copy/endpoint.h"
+
+namespace decant::copy {
+
+SchemaPtr TableShape::schema() const {
+  std::vector<Field> fields;
+  fields.reserve(columns.size());
+  for (const db::ColumnInfo& column : columns) {
+    fields.push_back(column.field);
+    fields.back().name = column.name;
+  }
+  return share(Schema(std::move(fields)));
+}
+
+std::vector<std::unique_ptr<TableWriter>> Target::open_together(const std::vector<Load>& /*loads*/,
+                                                                std::stop_token /*stop*/) {
+  throw std::logic_error("a target without foreign keys ties no loads together");
+}
+
+}  // namespace decant::copy
