@@ -40,11 +40,13 @@ room(spill)
 room(expr crypto pugixml z)
 room(db pq mariadb sqlite3 odbc odbcinst ${CMAKE_DL_LIBS})
 room(sdk)
+room(state)
 room(documents pugixml yaml-cpp)
 room(engine)
 room(steps)
 room(entries)
 room(check)
+room(copy parquet simdjson)
 room(cli)
 
 set_source_files_properties(src/base/version.cpp PROPERTIES
