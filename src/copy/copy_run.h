@@ -16,13 +16,15 @@ struct CopyPlan {
   std::vector<TableSpec> tables;
 };
 
+enum class End { Source, Target };
+
 /// What a copy runs with.
 struct CopyContext {
   Runtime& runtime;
   Log log;
   std::stop_token stop;
   /// Sees each database address before it is used, and may add a password.
-  std::function<void(db::Address&)> complete_address;
+  std::function<void(db::Address&, End)> complete_address;
 };
 
 /// Opens both ends and lists the tables. It changes nothing.
