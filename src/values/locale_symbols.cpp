@@ -6,6 +6,8 @@
 #include <unicode/tzfmt.h>
 #include <unicode/tznames.h>
 
+#include <span>
+
 #include "base/diagnostic.h"
 #include "values/memo.h"
 #include "values/unicode.h"
@@ -66,8 +68,8 @@ void load_names(const icu::Locale& locale, DateSymbols& symbols, UErrorCode& sta
   int32_t count = 0;
   const auto names = [&](const icu::UnicodeString* list) {
     DateSymbols::Names result;
-    for (int32_t i = 0; i < count; ++i) {
-      if (!list[i].isEmpty()) result.push_back(to_utf8(list[i]));
+    for (const icu::UnicodeString& name : std::span(list, count)) {
+      if (!name.isEmpty()) result.push_back(to_utf8(name));
     }
     return result;
   };

@@ -21,8 +21,9 @@ Error unknown_charset(const std::string& charset) {
 
 bool is_ascii(std::string_view text) {
   uint64_t seen = 0;
-  for (uint64_t words[4]; text.size() >= sizeof(words); text.remove_prefix(sizeof(words))) {
-    std::memcpy(words, text.data(), sizeof(words));
+  constexpr size_t kStride = 4 * sizeof(uint64_t);
+  for (uint64_t words[4]; text.size() >= kStride; text.remove_prefix(kStride)) {
+    std::memcpy(words, text.data(), kStride);
     seen |= words[0] | words[1] | words[2] | words[3];
   }
   for (const unsigned char byte : text) seen |= byte;
@@ -40,6 +41,7 @@ std::string to_utf8(std::u16string_view text) {
 
 char32_t next_character(std::string_view text, size_t& position) {
   UChar32 character = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside the macro
   U8_NEXT_OR_FFFD(text.data(), position, text.size(), character);
   return character;
 }
