@@ -63,7 +63,7 @@ def test_a_query_without_rows_still_gives_its_fields(decant, people, by_row):
     pipeline = steps(
         numbers(0, name="ids"),
         on(people, "read_table", each_row=by_row, **options),
-        {"write_csv": {"file": "out.csv"}},
+        {"write_text": {"file": "out.csv"}},
     )
     decant.run(pipeline)
     assert (decant.folder / "out.csv").read_text() == "id,name\n"

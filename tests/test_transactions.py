@@ -44,7 +44,7 @@ def fails(decant, pipeline, *args, step, text):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -115,7 +115,7 @@ def endless_load(source, target):
 
 def is_running(database, pattern):
     return database(
-        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND state = 'active'"
+        "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND state = 'active'"
         " AND pid <> pg_backend_pid() AND query LIKE %s",
         pattern,
     )
@@ -176,6 +176,26 @@ def test_rejected_rows_survive_the_failure(decant, target):
     log = fails(decant, pipeline, step="abort", text="on purpose")
     assert (ids(target), ids(target, "rejects")) == ([0], [0])
     assert 'Not undone: step "keep" committed 1 row to table rejects' in log
+
+
+def test_rejected_rows_survive_in_a_namesake_of_the_loaded_table(decant, postgres):
+    make_table(postgres)("CREATE SCHEMA errors; CREATE TABLE errors.t (id integer)")
+    pipeline = steps(
+        numbers(5, 0),
+        on(postgres, "write_table", "load", {"on_error": "keep"}, table="t"),
+        *failure_after(4),
+        on(postgres, "write_table", "keep", table="errors.t", fields="id"),
+    )
+    fails(decant, pipeline, step="abort", text="on purpose")
+    assert (ids(postgres), ids(postgres, "errors.t")) == ([0], [0])
+
+
+def test_another_connection_to_the_database_sees_the_rows(decant, postgres):
+    other = Database(make_table(postgres).url + "?application_name=other", None)
+    read = {"sql": "SELECT id FROM t WHERE id = ?", "parameters_from": "write", "each_row": True}
+    write = on(postgres, "write_table", "write", table="t", truncate=True)
+    outcome = decant.run(steps(numbers(2), write, on(other, "read_table", **read)))
+    assert outcome.rows["read_table"] == [[1], [2]]
 
 
 def test_a_record_on_the_way_to_an_abort_survives_even_in_the_loaded_table(decant, target):

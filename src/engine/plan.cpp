@@ -205,7 +205,8 @@ void add_database_uses(const Plan& plan, size_t step, const Scope& scope, Transa
                          .step = planned.step->name,
                          .survives_failure = planned.survives_failure,
                          .upstream = upstream,
-                         .leads_to_abort = planned.leads_to_abort});
+                         .leads_to_abort = planned.leads_to_abort,
+                         .location = planned.step->location});
   }
 }
 

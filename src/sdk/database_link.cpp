@@ -174,7 +174,7 @@ void Turn::lasts(std::string what) {
 }
 
 void Turn::leave_open(std::function<void()> flush) {
-  link_.session_.leave_open(&link_, link_.planned_.step, std::move(flush));
+  link_.session_.leave_open(&link_, link_.planned_, std::move(flush));
 }
 
 void Turn::flush() { link_.session_.flush_except(nullptr); }

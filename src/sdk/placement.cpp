@@ -45,8 +45,9 @@ struct Use {
   bool follows(const Use& other) const {
     return std::ranges::find(planned.upstream, other.planned.step) != planned.upstream.end();
   }
-  /// Whether both name one table.
+  /// Whether both could name one table. Schemas are not compared, since one may be implied.
   bool names_table_of(const Use& other) const {
+    if (!table.empty() && !other.table.empty()) return bare_table == other.bare_table;
     return words.contains(other.bare_table) || other.words.contains(bare_table);
   }
   /// As `names_table_of`, where a step whose rows name the table could mean any.
@@ -118,8 +119,11 @@ class Planner {
       return false;
     }
     return use.planned.leads_to_abort || !any([&](const Use& other) {
+             const bool by_sql = use.table.empty() || other.table.empty();
              return other.writes_rows() && !other.planned.survives_failure &&
-                    other.key == use.key && use.names_table_of(other);
+                    other.key == use.key &&
+                    (by_sql ? use.names_table_of(other)
+                            : equals_ignoring_case(use.table, other.table));
            });
   }
 
@@ -226,6 +230,7 @@ std::vector<Diagnostic> explain_commits(const TransactionPlan& plan) {
         {.severity = Severity::Note,
          .code = "commits_early",
          .message = message("this step {}, because {}", what_happens(placement), placement.reason),
+         .location = plan.uses[index].location,
          .step = plan.uses[index].step});
   }
   return notes;

@@ -38,18 +38,19 @@ class LinkedWriter {
 void write_again(const WritePlan& plan, SpillFile& batches, bool has_error_hop,
                  DatabaseLink& link) {
   LinkedWriter writer(plan);
-  Turn turn(link);
   while (const std::optional<Batch> batch = batches.pop()) {
+    Turn turn(link);
     const Rejections refused = writer.write(turn, *batch).rejections;
     if (!refused.empty() && !has_error_hop) throw Error("row_refused", "{}", refused[0].message);
     turn.count_written(batch->rows() - refused.size());
   }
-  turn.commit();
+  Turn(link).commit();
 }
 
 class WritingStep : public Step {
  public:
-  explicit WritingStep(WritePlan plan) : plan_(plan), writer_(std::move(plan)) {}
+  WritingStep(SchemaPtr output, WritePlan plan)
+      : output_(std::move(output)), plan_(plan), writer_(std::move(plan)) {}
 
   void start(StepContext& context) override {
     link_ = context.transactions().link(context.name());
@@ -89,20 +90,32 @@ class WritingStep : public Step {
 
   void finish(StepContext& context) override {
     write_waiting(context, true);
-    Turn turn(*link_);
-    writer_.finish(turn, link_->use());
-    if (link_->placement().commit != Commit::AtEnd) turn.commit();
+    try {
+      Turn turn(*link_);
+      writer_.finish(turn, link_->use());
+      if (link_->placement().commit != Commit::AtEnd) turn.commit();
+    } catch (const Cancelled&) {
+      // What is recorded outlives the failure only if this step gets to its end.
+      if (!record_) throw;
+    }
   }
 
  private:
+  /// Once the run has failed, the rows that still come are only recorded, and passed on with NULL
+  /// for whatever the database would have added.
   void record_and_write(const Batch& batch, StepContext& context) {
     record_->push(batch);
+    Written written;
     try {
-      write(batch, context);
+      written = write_in_turn(batch, context);
     } catch (const Cancelled&) {
-      // The run has failed. The rows that are still on their way here must be recorded too.
-      context.log().detailed("These rows are written after the rollback.");
+      std::vector<Column> added;
+      for (size_t index = batch.schema()->size(); index < output_->size(); ++index) {
+        added.push_back(Column::nulls((*output_)[index].type, batch.rows()));
+      }
+      written.output = batch.extended(output_, added);
     }
+    pass_on(written, batch, context);
   }
 
   void write_waiting(StepContext& context, bool to_the_last) {
@@ -122,7 +135,10 @@ class WritingStep : public Step {
   }
 
   void write(const Batch& batch, StepContext& context) {
-    const Written written = write_in_turn(batch, context);
+    pass_on(write_in_turn(batch, context), batch, context);
+  }
+
+  static void pass_on(const Written& written, const Batch& batch, StepContext& context) {
     context.count(written.counts);
     context.emit_except(written.output, batch, written.rejections);
   }
@@ -143,6 +159,7 @@ class WritingStep : public Step {
     return written;
   }
 
+  SchemaPtr output_;
   WritePlan plan_;
   LinkedWriter writer_;
   std::unique_ptr<DatabaseLink> link_;
@@ -158,7 +175,8 @@ class WritingStep : public Step {
 }  // namespace
 
 Bound write_rows(SchemaPtr output, WritePlan plan) {
-  return {std::move(output), std::make_unique<WritingStep>(std::move(plan))};
+  auto step = std::make_unique<WritingStep>(output, std::move(plan));
+  return {std::move(output), std::move(step)};
 }
 
 }  // namespace decant

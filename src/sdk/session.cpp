@@ -49,8 +49,8 @@ db::Database& Session::database_for(const PlannedUse& user) {
   return connection;
 }
 
-void Session::leave_open(const void* owner, std::string step, std::function<void()> flush) {
-  open_ = {owner, std::move(step), std::move(flush)};
+void Session::leave_open(const void* owner, const PlannedUse& user, std::function<void()> flush) {
+  open_ = {owner, &user, std::move(flush)};
 }
 
 void Session::flush_except(const void* owner) {
@@ -59,7 +59,7 @@ void Session::flush_except(const void* owner) {
   try {
     open.flush();
   } catch (Error& error) {
-    error.step(open.step);
+    error.at(open.user->location).step(open.user->step);
     throw;
   }
 }

@@ -58,7 +58,7 @@ class Session {
   bool claim_truncate(const db::TableName& table) { return truncated_.insert(table.sql).second; }
 
   /// Notes that an owner left a bulk statement open, whose errors are its step's.
-  void leave_open(const void* owner, std::string step, std::function<void()> flush);
+  void leave_open(const void* owner, const PlannedUse& user, std::function<void()> flush);
   /// Ends the open bulk statement, unless it is this owner's.
   void flush_except(const void* owner);
   /// The same for a destructor, which cannot throw: the next turn throws instead.
@@ -78,7 +78,7 @@ class Session {
  private:
   struct OpenStatement {
     const void* owner = nullptr;
-    std::string step;
+    const PlannedUse* user = nullptr;
     std::function<void()> flush;
   };
 

@@ -37,6 +37,7 @@ Error self_wait(const PlannedUse& waiter, const Activity& held) {
              "self_wait",
              "the run is waiting on itself: step \"{}\" needs a lock that step \"{}\" holds in {}",
              waiter.step, holder.step, waiter.address.display())
+      .at(waiter.location)
       .step(waiter.step)
       .help(held.writer != nullptr
                 ? "put the two steps in separate transformations, or run with --commit kettle"

@@ -17,6 +17,14 @@ bool defers_constraints(db::Product product) {
   return product == db::Product::PostgreSql || product == db::Product::Oracle;
 }
 
+/// An error of a whole transaction belongs to a step only when no other wrote there.
+void locate(Error& error, const Session& session) {
+  if (session.tallies().empty()) return;
+  const PlannedUse& writer = *session.tallies().begin()->first;
+  if (session.tallies().size() == 1) error.at(writer.location).step(writer.step);
+  error.at({writer.location.file}).note("while committing to " + session.address().display());
+}
+
 void describe(const PlannedUse& planned, const Session::Tally& tally,
               std::vector<std::string>& sentences) {
   const std::string& table = planned.use.table;
@@ -137,7 +145,7 @@ void Transactions::prepare() {
     try {
       session.database().execute("SET CONSTRAINTS ALL IMMEDIATE");
     } catch (Error& error) {
-      if (session.tallies().size() == 1) error.step(session.tallies().begin()->first->step);
+      locate(error, session);
       throw;
     }
   }
@@ -157,6 +165,7 @@ void Transactions::commit() {
     try {
       session->commit();
     } catch (Error& error) {
+      locate(error, *session);
       if (error.code() == "connection") {
         error.note("it is not known whether " + session->address().display() + " committed");
       }

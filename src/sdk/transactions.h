@@ -29,6 +29,7 @@ struct PlannedUse {
   std::vector<std::string> upstream;
   /// Each of its rows goes on to an Abort.
   bool leads_to_abort = false;
+  Location location;
 };
 
 struct TransactionPlan {
