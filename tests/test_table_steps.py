@@ -236,8 +236,8 @@ def test_odbc_reads_writes_upserts_and_rolls_back(decant, postgres):
         on(odbc, "write_table", table="copied", truncate=True),
         on(odbc, "upsert", table="people", keys="id"),
     ]
-    failing = [{"filter": "id = 99"}, {"abort": "no"}]
-    assert "error: no" in decant.run(steps(*load, *failing), status=1).log
+    failing = [{"filter": "id = 99"}, {"abort": "on purpose"}]
+    assert "on purpose" in decant.run(steps(*load, *failing), status=1).log
     assert (everyone(postgres), postgres("TABLE copied")) == ([(1, "old")], [(0, "old")])
     decant.run(steps(*load))
     expected = postgres("TABLE source ORDER BY id")
