@@ -41,7 +41,7 @@ size_t valid_prefix(std::string_view text) {
   while (at < text.size()) {
     const size_t start = at;
     UChar32 character = 0;
-    U8_NEXT(text.data(), at, text.size(), character);
+    U8_NEXT(text.data(), at, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
     if (character < 0) return start;
     if (character < 0x80) at += ascii_prefix(text.substr(at));
   }

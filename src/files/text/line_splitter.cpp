@@ -32,7 +32,8 @@ size_t closing_quote(std::string_view line, size_t at, const Dialect& dialect, M
   const std::string_view quote = dialect.quote;
   const std::string_view escape = dialect.escape;
   while (at < line.size()) {
-    if (escape.empty() && (at = line.find(quote, at)) == kNone) break;
+    if (escape.empty()) at = line.find(quote, at);
+    if (at == kNone) break;
     const bool is_quote = has_at(line, at, quote);
     const bool is_escape = has_at(line, at, escape);
     const size_t next = at + (is_quote ? quote.size() : escape.size());
