@@ -12,7 +12,16 @@ DATABASE = f"recorded_jobs_{os.getpid()}"
 # A script to run, "run" for the job, or the start of the names of the files to compare.
 SCRIPTS = {
     "max-date": ["setup.sql", "run", ""],
-    "watermark-table": ["setup.sql", "run", "run1-", "more-rows.sql", "run", "run2-", "run", "run3-"],
+    "watermark-table": [
+        "setup.sql",
+        "run",
+        "run1-",
+        "more-rows.sql",
+        "run",
+        "run2-",
+        "run",
+        "run3-",
+    ],
     "table-loop": ["setup-mysql.sql", "setup-postgres.sql", "run", ""],
 }
 POSTGRES = urlsplit(os.environ["DECANT_TEST_POSTGRES"])
@@ -27,7 +36,9 @@ def psql(sql: str, database: str = DATABASE) -> bytes:
 def mysql(sql: str) -> None:
     login = [f"-h{MYSQL.hostname}", f"-P{MYSQL.port}", f"-u{MYSQL.username}"]
     environment = os.environ | {"MYSQL_PWD": MYSQL.password or ""}
-    subprocess.run(["mysql", "--no-defaults", *login], input=sql.encode(), env=environment, check=True)
+    subprocess.run(
+        ["mysql", "--no-defaults", *login], input=sql.encode(), env=environment, check=True
+    )
 
 
 def run_job(decant: str, folder: Path) -> None:

@@ -37,9 +37,7 @@ def test_newest_rows_are_found_by_a_variable(run_example, database):
 
     database("INSERT INTO orders VALUES (6, 3, 1.25, '2026-03-05')")
     run_example("newest-rows/main.kjb")
-    assert as_text(database("SELECT * FROM newest_orders")) == [
-        ("6", "O'Hara & Sons", "1.25")
-    ]
+    assert as_text(database("SELECT * FROM newest_orders")) == [("6", "O'Hara & Sons", "1.25")]
 
 
 def test_a_watermark_lets_each_row_through_once(run_example, database):

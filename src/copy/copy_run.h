@@ -55,7 +55,8 @@ struct TableOutcome {
 
 /// Copies every table, each whole or not at all. It logs each outcome, and does not throw.
 /// A dry run only finds the modes, changes and refusals.
-std::vector<TableOutcome> run_copy(CopyPlan& plan, const CopyContext& context, bool dry_run = false);
+std::vector<TableOutcome> run_copy(CopyPlan& plan, const CopyContext& context,
+                                   bool dry_run = false);
 
 /// Where an incremental table stands, as its target says: the outcome's cursor and values.
 TableOutcome current_position(CopyPlan& plan, const TableSpec& table);

@@ -40,7 +40,8 @@ class Source {
 
   /// Without a password.
   virtual std::string display() const = 0;
-  /// Tables, but no views and none of decant's own. Those outside the default schema are "schema.name".
+  /// Tables, but no views and none of decant's own. Those outside the default schema are
+  /// "schema.name".
   virtual std::vector<std::string> tables() = 0;
   /// Of a table with its `columns`, or of a query. Throws "unknown_table" or "unknown_column".
   virtual TableShape describe(const TableSpec& table) = 0;
@@ -135,8 +136,10 @@ struct EndpointSettings {
 /// read need not wait for their transactions.
 constexpr std::string_view kReaderName = "decant reader";
 
-std::unique_ptr<Source> database_source(const db::Address& address, const EndpointSettings& settings);
-std::unique_ptr<Target> database_target(const db::Address& address, const EndpointSettings& settings);
+std::unique_ptr<Source> database_source(const db::Address& address,
+                                        const EndpointSettings& settings);
+std::unique_ptr<Target> database_target(const db::Address& address,
+                                        const EndpointSettings& settings);
 /// One file if the path ends in a format's extension and is no folder, and otherwise a folder.
 std::unique_ptr<Source> file_source(const std::string& path, const EndpointSettings& settings);
 std::unique_ptr<Target> file_target(const std::string& path, const EndpointSettings& settings);

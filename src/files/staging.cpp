@@ -14,6 +14,8 @@
 
 #include "base/diagnostic.h"
 #include "files/descriptor.h"
+#include "files/folder_exchange.h"
+#include "files/journal.h"
 
 namespace decant::files {
 namespace {
@@ -134,11 +136,18 @@ struct Target {
   bool created = false;
 };
 
-Descriptor create_part(const std::string& path, Target& target) {
+/// A new hidden name beside a path.
+std::string name_aside(const std::string& path, const std::string& shown, Journal* journal) {
   uint64_t random = 0;
-  if (::getrandom(&random, sizeof(random), 0) < 0) fail(target.shown);
-  const std::string aside =
+  if (::getrandom(&random, sizeof(random), 0) < 0) fail(shown);
+  std::string aside =
       message("{}/{}{:016x}{}", folder_of(path), kAsidePrefix, random, kAsideSuffix);
+  if (journal != nullptr) journal->record({Intent::Kind::Aside, aside});
+  return aside;
+}
+
+Descriptor create_part(const std::string& path, Target& target, Journal* journal) {
+  const std::string aside = name_aside(path, target.shown, journal);
   Descriptor file = open_file(aside, O_WRONLY | O_CREAT | O_EXCL, target.shown);
   target.parts.push_back(std::make_shared<Part>(aside));
   if (struct stat old{}; ::stat(path.c_str(), &old) == 0) {
@@ -161,12 +170,22 @@ void merge_parts(Target& target, size_t kept, const Descriptor& file) {
   if (::fsync(file.number()) != 0) fail(target.shown);
 }
 
-void append_parts(const std::string& path, Target& target) {
+void record_append(const std::string& path, const Target& target, off_t size, Journal& journal) {
+  Intent intent{Intent::Kind::Append, path, {}, target.created && size == 0 ? -1 : size, size};
+  for (const auto& part : target.parts) {
+    intent.size_after += static_cast<int64_t>(fs::file_size(part->path));
+  }
+  journal.record(intent);
+  journal.sync();
+}
+
+void append_parts(const std::string& path, Target& target, Journal* journal) {
   target.created = ::access(path.c_str(), F_OK) != 0;
   const Descriptor file = open_file(path, O_WRONLY | O_APPEND | O_CREAT, target.shown);
   // Another run may be adding to the same file.
   ::flock(file.number(), LOCK_EX);
   target.size_before = ::lseek(file.number(), 0, SEEK_END);
+  if (journal != nullptr) record_append(path, target, *target.size_before, *journal);
   merge_parts(target, 0, file);
   target.size_after = ::lseek(file.number(), 0, SEEK_END);
 }
@@ -193,14 +212,50 @@ struct Staging::State {
   std::mutex mutex;
   std::map<std::string, Target> targets;
   std::vector<std::string> made_folders;
+  std::set<std::string> removals;
+  std::set<std::string> changed_at_once;
+  std::unique_ptr<Journal> journal;
 
   void make_folder(const std::string& folder, const std::string& shown) {
     if (::access(folder.c_str(), F_OK) == 0) return;
     make_folder(folder_of(folder), shown);
+    if (journal) journal->record({Intent::Kind::Folder, folder});
     if (::mkdir(folder.c_str(), ACCESSPERMS) == 0) {
       made_folders.push_back(folder);
     } else if (errno != EEXIST) {
       fail(shown);
+    }
+  }
+
+  void publish_by_journal() {
+    std::vector<Intent> intents;
+    std::set<std::string> folders;
+    for (const auto& [path, target] : targets) {
+      folders.insert(folder_of(path));
+      if (target.parts.empty()) continue;
+      intents.push_back({Intent::Kind::Rename, path, target.parts[0]->path});
+    }
+    for (const std::string& path : removals) intents.push_back({Intent::Kind::Remove, path});
+    for (const std::string& made : made_folders) folders.insert(folder_of(made));
+    for (const std::string& folder : folders) sync_folder(folder);
+    for (const Intent& intent : intents) journal->record(intent);
+    std::map<std::string, std::string> spares;
+    for (const std::string& folder : changed_at_once) {
+      spares[folder] = name_aside(folder, folder, journal.get());
+    }
+
+    // From here on only the journal says what is to become of the files.
+    const std::unique_ptr<Journal> record = std::move(journal);
+    targets.clear();
+    made_folders.clear();
+    removals.clear();
+    changed_at_once.clear();
+    record->commit();
+    for (const auto& [folder, spare] : spares) exchange_folder(folder, spare, intents);
+    try {
+      Journal::recover(record->path(), {});
+    } catch (Error& error) {
+      throw Error(error.note("the run is committed, and the next one puts its files in place"));
     }
   }
 };
@@ -213,6 +268,7 @@ Staging::~Staging() {
     undo_append(path, target);
   }
   for (const auto& folder : state_->made_folders | std::views::reverse) ::rmdir(folder.c_str());
+  if (state_->journal) ::unlink(state_->journal->path().c_str());
 }
 
 std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, bool create_folder) {
@@ -245,8 +301,8 @@ std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, boo
   }
   if (target.parts.empty()) target = {.shown = shown, .replaces = mode == Mode::Replace};
   const bool goes_on = !target.parts.empty() && !target.parts.back()->in_use;
-  Descriptor file =
-      goes_on ? open_file(target.parts.back()->path, O_WRONLY, shown) : create_part(path, target);
+  Descriptor file = goes_on ? open_file(target.parts.back()->path, O_WRONLY, shown)
+                            : create_part(path, target, state_->journal.get());
   const auto part = target.parts.back();
   part->in_use = true;
   const off_t start = ::lseek(file.number(), 0, SEEK_END);
@@ -271,6 +327,41 @@ bool Staging::has_opened(const std::string& path) const {
   return found != state_->targets.end() && !found->second.parts.empty();
 }
 
+void Staging::remove(const std::string& path) {
+  // A link is deleted, and not what it leads to.
+  const fs::path given = fs::absolute(path);
+  const std::string real = fs::path(real_path(given.parent_path())) / given.filename();
+  const std::scoped_lock lock(state_->mutex);
+  state_->removals.insert(real);
+}
+
+void Staging::keep_journal(const std::string& path) {
+  const std::scoped_lock lock(state_->mutex);
+  if (state_->journal) {
+    if (state_->journal->path() == real_path(path)) return;
+    throw Error("two_journals", "one run cannot commit its files by both {} and {}",
+                state_->journal->path(), path);
+  }
+  state_->journal = std::make_unique<Journal>(path);
+  for (const auto& made : state_->made_folders) {
+    state_->journal->record({Intent::Kind::Folder, made});
+  }
+  for (const auto& [name, target] : state_->targets) {
+    for (const auto& part : target.parts)
+      state_->journal->record({Intent::Kind::Aside, part->path});
+  }
+}
+
+void Staging::change_at_once(const std::string& folder) {
+  const std::string real = real_path(folder);
+  const std::scoped_lock lock(state_->mutex);
+  state_->changed_at_once.insert(real);
+}
+
+bool Staging::recover(const std::string& journal, const std::vector<std::string>& within) {
+  return Journal::recover(journal, within);
+}
+
 void Staging::prepare() {
   const std::scoped_lock lock(state_->mutex);
   for (auto& [path, target] : state_->targets) {
@@ -282,13 +373,17 @@ void Staging::prepare() {
     if (target.replaces) {
       merge_parts(target, 1, open_file(target.parts[0]->path, O_WRONLY | O_APPEND, target.shown));
     } else {
-      append_parts(path, target);
+      append_parts(path, target, state_->journal.get());
     }
   }
 }
 
 void Staging::publish() {
   const std::scoped_lock lock(state_->mutex);
+  if (state_->journal) {
+    state_->publish_by_journal();
+    return;
+  }
   std::vector<std::string> published;
   std::set<std::string> folders;
   for (auto& [path, target] : state_->targets) {
@@ -301,12 +396,13 @@ void Staging::publish() {
     target = {};
     folders.insert(folder_of(path));
   }
+  for (const std::string& path : std::exchange(state_->removals, {})) {
+    if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail(path);
+    folders.insert(folder_of(path));
+  }
   for (const std::string& made : state_->made_folders) folders.insert(folder_of(made));
   state_->made_folders.clear();
-  for (const std::string& folder : folders) {
-    // Some file systems cannot sync a folder, and the files are in place either way.
-    ::fsync(Descriptor(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)).number());
-  }
+  for (const std::string& folder : folders) sync_folder(folder);
 }
 
 }  // namespace decant::files

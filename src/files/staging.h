@@ -35,12 +35,25 @@ class Staging {
   bool will_exist(const std::string& path) const;
   /// Whether this run has opened the path.
   bool has_opened(const std::string& path) const;
+  /// Has `publish` delete a file, after it has put the others in place.
+  void remove(const std::string& path);
+
+  /// From now on a crash publishes all or nothing, once `recover` has been called with this path.
+  /// Hold a Lock against other users of the path, from before that call until this is destroyed.
+  /// There is one journal: the same path may be named again, and another throws.
+  void keep_journal(const std::string& path);
+  /// With a journal, lets readers see all changes to the files of a folder at one instant, by
+  /// exchanging it for a new one where the file system allows.
+  void change_at_once(const std::string& folder);
+  /// Finishes or undoes what a killed run's journal lists, and returns whether there was one. If
+  /// folders are given, it refuses a journal that names a file outside them.
+  static bool recover(const std::string& journal, const std::vector<std::string>& within = {});
 
   /// Does all that can fail for lack of space or rights, and makes it durable. Appends happen
   /// here, and are undone if `publish` never comes.
   void prepare();
   /// After `prepare`, renames the files into place. Should one fail, the error lists those that
-  /// were published.
+  /// were published; with a journal, `recover` does the rest.
   void publish();
 
  private:

@@ -10,21 +10,24 @@ namespace {
 constexpr int kFormat = 1;
 
 std::string literal(const db::Database& database, std::string_view text) {
-  return database.dialect().literal(Value::of_text(text), {.kettle = false, .empty_is_null = false});
+  return database.dialect().literal(Value::of_text(text),
+                                    {.kettle = false, .empty_is_null = false});
 }
 
 /// Keys may be longer than an index allows, and a collation may find two of them equal.
-std::string row_of(const std::string& key) {
-  return message("id = '{:016x}'", hash_bytes(key));
-}
+std::string row_of(const std::string& key) { return message("id = '{:016x}'", hash_bytes(key)); }
 
 std::string_view long_text_type(db::Product product) {
   switch (product) {
-    case db::Product::MySql: return "longtext";
-    case db::Product::Oracle: return "clob";
+    case db::Product::MySql:
+      return "longtext";
+    case db::Product::Oracle:
+      return "clob";
     case db::Product::SqlServer:
-    case db::Product::Redshift: return "varchar(max)";
-    default: return "text";
+    case db::Product::Redshift:
+      return "varchar(max)";
+    default:
+      return "text";
   }
 }
 
@@ -59,10 +62,12 @@ StoredPosition read_position(db::Database& database, const std::string& key) {
   while (const std::optional<Batch> rows = reader->next()) {
     const auto number = [&](size_t index) {
       const Value value = rows->value(0, index);
-      return value.type() == Type::Integer ? value.integer() : parse_integer(value.text()).value_or(0);
+      return value.type() == Type::Integer ? value.integer()
+                                           : parse_integer(value.text()).value_or(0);
     };
     if (number(0) > kFormat) {
-      throw Error("newer_format", "a newer decant wrote the table {}", kPositionTable).help("upgrade decant");
+      throw Error("newer_format", "a newer decant wrote the table {}", kPositionTable)
+          .help("upgrade decant");
     }
     stored.revision = number(1);
     stored.text = rows->value(0, 2).text();
@@ -79,9 +84,9 @@ void claim_position(db::Database& database, const StoredPosition& read) {
     return;
   }
   try {
-    database.execute(
-        message("INSERT INTO {} (id, format_version, revision, description) VALUES ('{:016x}', {}, 1, {})",
-                kPositionTable, hash_bytes(read.key), kFormat, literal(database, read.key)));
+    database.execute(message(
+        "INSERT INTO {} (id, format_version, revision, description) VALUES ('{:016x}', {}, 1, {})",
+        kPositionTable, hash_bytes(read.key), kFormat, literal(database, read.key)));
   } catch (const Error& error) {
     if (db::blames_the_row(error)) throw overtaken();
     throw;
@@ -91,7 +96,8 @@ void claim_position(db::Database& database, const StoredPosition& read) {
 void write_position(db::Database& database, const std::string& key, const std::string& text) {
   const SchemaPtr fields = share(Schema({Field{.name = "state"}}));
   const Value value = Value::of_text(text);
-  database.prepare(message("UPDATE {} SET state = ? WHERE {}", kPositionTable, row_of(key)), fields)
+  database
+      .prepare(message("UPDATE {} SET state = ? WHERE {}", kPositionTable, row_of(key)), fields)
       ->execute(Batch::of_row(fields, {&value, 1}), 0);
 }
 

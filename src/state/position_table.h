@@ -16,8 +16,8 @@ void create_position_table(db::Database& database);
 StoredPosition read_position(db::Database& database, const std::string& key);
 
 /// In the open transaction, before any row is written: waits for any other run that holds this
-/// position, and holds it until the transaction ends. Throws "concurrent_run" if the stored revision
-/// is then no longer the one that was read.
+/// position, and holds it until the transaction ends. Throws "concurrent_run" if the stored
+/// revision is then no longer the one that was read.
 void claim_position(db::Database& database, const StoredPosition& read);
 
 /// In the transaction that claimed it.

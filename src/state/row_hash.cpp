@@ -32,7 +32,8 @@ uint64_t hash_value(const Column& column, size_t row) {
       return instant(column.timestamp(row));
     case Type::BigNumber: {
       std::string_view digits = column.text(row);
-      if (digits.find('.') != std::string_view::npos) digits = digits.substr(0, digits.find_last_not_of('0') + 1);
+      if (digits.find('.') != std::string_view::npos)
+        digits = digits.substr(0, digits.find_last_not_of('0') + 1);
       return hash_bytes(digits.substr(0, digits.size() - (digits.ends_with('.') ? 1 : 0)));
     }
     default:
