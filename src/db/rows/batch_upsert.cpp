@@ -145,6 +145,7 @@ Rows BatchUpsert::rows_that_can_match(const Batch& input) const {
 std::vector<size_t> BatchUpsert::count_repeats(const Batch& input) {
   const std::vector<Key>& keys = shape_->match.keys();
   std::vector<std::string> columns;
+  columns.reserve(keys.size());
   for (size_t key = 0; key < keys.size(); ++key) columns.push_back(message("c{}", key));
   const std::unique_ptr<Reader> reader = database_->query(
       message("SELECT {0}, n, ROW_NUMBER() OVER (PARTITION BY {0} ORDER BY n) AS nth FROM {1}",
