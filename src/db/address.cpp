@@ -235,7 +235,8 @@ std::string Address::session_key() const {
   }
   std::string key = display() + '\n' + user + '\n' + sql_on_connect;
   for (const auto& [name, value] : options) key += message("\n{}={}", name, value);
-  return key;
+  // A session converts values by these.
+  return key + message("\n{} {} {}", kettle.booleans, kettle.timestamps, kettle.number_38_is_big);
 }
 
 Address parse_url(std::string_view url) { return finish(split_url(url, {})); }

@@ -23,7 +23,8 @@ int kettle_size(int size) { return size >= 126 ? -1 : size; }
 Shape kettle_float(const ColumnType& column, Product product) {
   Shape shape{Type::Number, kettle_size(column.precision), kettle_size(column.scale)};
   if (shape.precision == 0) shape.precision = -1;
-  if (product == Product::MySql && shape.precision >= shape.length) return {Type::Number};
+  if (shape.length == 0 || (product == Product::MySql && shape.precision >= shape.length))
+    return {Type::Number};
   if (std::max(shape.length, shape.precision) > kDigitsOfDouble) shape.type = Type::BigNumber;
   return shape;
 }

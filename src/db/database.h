@@ -147,6 +147,7 @@ class Database {
   /// For what is prepared or queried from now on: connections that share a session may differ here.
   virtual void use_traits(const KettleTraits& traits) = 0;
 
+  /// On SQLite it waits for the file's write lock; to only read from a snapshot, execute BEGIN.
   virtual void begin() = 0;
   /// Throws when the server rolled back instead.
   virtual void commit() = 0;

@@ -33,7 +33,7 @@ std::string string_literal(std::string_view text, Product product) {
   if (has_nul) {
     throw Error("bad_value", "{} holds a zero byte, which SQL text cannot", quoted_value(text));
   }
-  const std::string quoted = "'" + replace_all(text, "'", "''") + "'";
+  std::string quoted = "'" + replace_all(text, "'", "''") + "'";
   if (has_backslash && is_postgres(product)) {
     return (product == Product::PostgreSql ? "E" : "") + replace_all(quoted, "\\", "\\\\");
   }

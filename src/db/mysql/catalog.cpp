@@ -51,7 +51,8 @@ std::optional<CatalogTable> Connection::look_up(const TableName& name) {
          .field = field_of(column_type(row[0], row[1], *this), address(), conventions()),
          .nullable = row[2] == "YES",
          .generated = extra.find(" GENERATED") != std::string::npos});
-    if (extra.find("auto_increment") != std::string::npos) table.counter = row[0];
+    const ColumnInfo& column = table.info.columns.back();
+    if (!column.nullable && !column.generated && row[4].empty()) table.needed.push_back(row[0]);
   }
   for (const auto& row : texts("SHOW KEYS FROM " + name.sql)) {
     if (row[2] == "PRIMARY") table.info.primary_key.push_back(row[4]);
@@ -68,8 +69,8 @@ std::optional<TableInfo> Connection::table(const TableName& name) {
 std::vector<int64_t> Connection::sessions_blocking(int64_t session) {
   // Row locks on MySQL 8, the same on MariaDB and older servers, and locks on whole tables.
   constexpr std::string_view kQuestions[] = {
-      "SELECT b.processlist_id FROM performance_schema.data_lock_waits w "
-      "JOIN performance_schema.threads b ON b.thread_id = w.blocking_thread_id "
+      "SELECT b.trx_mysql_thread_id FROM performance_schema.data_lock_waits w "
+      "JOIN information_schema.innodb_trx b ON b.trx_id = w.blocking_engine_transaction_id "
       "JOIN performance_schema.threads r ON r.thread_id = w.requesting_thread_id "
       "WHERE r.processlist_id = ",
       "SELECT b.trx_mysql_thread_id FROM information_schema.innodb_lock_waits w "

@@ -13,8 +13,8 @@ using ServerStatement = std::unique_ptr<MYSQL_STMT, CloseStatement>;
 
 struct CatalogTable {
   TableInfo info;
-  /// The AUTO_INCREMENT column, if there is one.
-  std::string counter;
+  /// The NOT NULL columns without a default, the AUTO_INCREMENT one among them.
+  std::vector<std::string> needed;
 };
 
 class Connection final : public Session {

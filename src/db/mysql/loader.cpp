@@ -7,7 +7,9 @@ namespace decant::db::mysql {
 namespace {
 
 constexpr std::string_view kDataName = "decant-rows";
+constexpr std::string_view kWholeNumbers = "tinyint smallint mediumint int bigint";
 constexpr size_t kFewestRowsToLoad = 16;
+constexpr int kMostLoadsInVain = 3;
 constexpr size_t kLongestInsert = size_t{1} << 20;
 
 bool is_one_of(std::string_view word, std::string_view words) {
@@ -19,7 +21,7 @@ bool is_one_of(std::string_view word, std::string_view words) {
 bool loads_as_inserted(Type from, std::string_view base) {
   const bool text = base.ends_with("char") || base.ends_with("text");
   const bool bytes = base.ends_with("binary") || base.ends_with("blob");
-  const bool whole = is_one_of(base, "tinyint smallint mediumint int bigint");
+  const bool whole = is_one_of(base, kWholeNumbers);
   const bool fractional = is_one_of(base, "decimal float double");
   const bool time = is_one_of(base, "date datetime timestamp time");
   switch (from) {
@@ -55,8 +57,7 @@ class TableLoader final : public RangeLoader {
     // LOAD DATA reads backslashes by the sql_mode.
     loads_ = table && !table->info.is_view && settings[0] == "1" &&
              settings[2].find("NO_BACKSLASH_ESCAPES") == std::string::npos;
-    for (size_t i = 0; i < parameters_.size(); ++i) plan_column(i, table);
-    if (table && !table->counter.empty() && !counter_) loads_ = false;
+    plan_columns(table.value_or(CatalogTable()));
 
     // Unless it is strict, one INSERT of many rows accepts a NULL that a single row's would not.
     if (options.return_keys || !strict || (!can_undo && options.reject_rows)) {
@@ -72,21 +73,40 @@ class TableLoader final : public RangeLoader {
   struct Target {
     Zone zone;
     bool is_date = false;
+    bool is_whole = false;
+    /// LOAD DATA makes up a value for a NULL, such as a number with a gap before it.
+    bool fills_nulls = false;
   };
 
-  void plan_column(size_t index, const std::optional<CatalogTable>& table) {
-    const std::string name = connection_.dialect().parts({options_.columns[index]}).back();
-    std::string type;
-    for (const ColumnInfo& column : table ? table->info.columns : std::vector<ColumnInfo>()) {
-      if (equals_ignoring_case(column.name, name)) type = column.field.native_type;
+  void plan_columns(const CatalogTable& table) {
+    std::vector<std::string> needed = table.needed;
+    for (size_t i = 0; i < parameters_.size(); ++i) {
+      const std::string name = connection_.dialect().parts({options_.columns[i]}).back();
+      const auto is_it = [&](const std::string& other) {
+        return equals_ignoring_case(other, name);
+      };
+      std::erase_if(needed, is_it);
+      const auto column = std::ranges::find_if(table.info.columns, is_it, &ColumnInfo::name);
+      const bool known = column != table.info.columns.end();
+      const std::string type = known ? column->field.native_type : "";
+      targets_.push_back({.zone = connection_.zone_for(parameters_[i], type),
+                          .is_date = type == "date",
+                          .is_whole = is_one_of(base_type(type), kWholeNumbers),
+                          .fills_nulls = known && !column->nullable});
+      loads_ = loads_ && loads_as_inserted(parameters_[i].type, base_type(type));
     }
-    if (table && equals_ignoring_case(table->counter, name)) counter_ = index;
-    targets_.push_back({connection_.zone_for(parameters_[index], type), type == "date"});
-    loads_ = loads_ && loads_as_inserted(parameters_[index].type, base_type(type));
+    // It also makes up, without a warning, the value of a column that is left out.
+    loads_ = loads_ && needed.empty();
   }
 
   void insert(const Range& range, ColumnBuilder& keys) override {
-    if (loads_ && range.size() >= kFewestRowsToLoad && encode(range) && load(range.size())) return;
+    if (loads_ && range.size() >= kFewestRowsToLoad && encode(range)) {
+      if (load(range.size())) return;
+      send_inserts(range, keys);
+      // The warning was harmless, such as for a rounded decimal, and more will follow.
+      if (++loads_in_vain_ == kMostLoadsInVain) loads_ = false;
+      return;
+    }
     if (usual_mode_.empty()) return send_inserts(range, keys);
     // In a table that cannot roll back, the server else bends a bad value in any row but the first.
     link_.send("SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES')");
@@ -125,8 +145,6 @@ class TableLoader final : public RangeLoader {
   bool encode(const Range& range) {
     text_.clear();
     for (size_t row = range.first; row < range.end; ++row) {
-      // LOAD DATA leaves gaps among the numbers that it generates.
-      if (counter_ && range.columns[*counter_].is_null(row)) return false;
       for (size_t i = 0; i < targets_.size(); ++i) {
         if (!print_cell(i, range.columns[i], row)) return false;
         text_.append(i + 1 < targets_.size() ? '\t' : '\n');
@@ -137,7 +155,11 @@ class TableLoader final : public RangeLoader {
 
   bool print_cell(size_t index, const Column& column, size_t row) {
     if (column.is_null(row)) {
+      if (targets_[index].fills_nulls) return false;
       text_.append("\\N");
+    } else if (column.type() == Type::BigNumber && targets_[index].is_whole &&
+               column.text(row).find('.') != std::string_view::npos) {
+      return false;
     } else if (column.type() == Type::String) {
       print_escaped(column.text(row), text_);
     } else if (column.type() == Type::Binary) {
@@ -187,9 +209,9 @@ class TableLoader final : public RangeLoader {
   Connection& connection_;
   Link& link_;
   std::vector<Target> targets_;
-  /// The field for the AUTO_INCREMENT column.
-  std::optional<size_t> counter_;
+
   bool loads_ = false;
+  int loads_in_vain_ = 0;
   size_t longest_packet_ = 0;
   /// For a table that cannot roll back, the sql_mode to go back to.
   std::string usual_mode_;

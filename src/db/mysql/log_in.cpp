@@ -27,18 +27,14 @@ void set_text(MYSQL* connection, mysql_option name, const std::string& value) {
 void set_tls(MYSQL* connection, const Address& address) {
   const std::string mode = option(address, "ssl-mode");
   const my_bool encrypt = mode == "disabled" ? 0 : 1;
-  // Unless it is to verify, the library goes on in the clear with a server that has no TLS.
-  const my_bool verify = mode == "required" || mode.starts_with("verify") ? 1 : 0;
+  const my_bool verify = mode.starts_with("verify") ? 1 : 0;
   mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &encrypt);
   mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verify);
   if (encrypt == 0) return;
   set_text(connection, MYSQL_OPT_SSL_CERT, option(address, "ssl-cert"));
   set_text(connection, MYSQL_OPT_SSL_KEY, option(address, "ssl-key"));
   set_text(connection, MYSQL_OPT_TLS_VERSION, option(address, "tls-version"));
-  if (mode == "required") {
-    int (*accept_any)(void*, unsigned) = [](void*, unsigned) { return 0; };
-    mysql_optionsv(connection, MARIADB_OPT_TLS_VERIFICATION_CALLBACK, accept_any);
-  } else if (verify != 0) {
+  if (verify != 0) {
     // With no authority named, the library would trust a local server's own certificate.
     const std::string authority = option(address, "ssl-ca");
     set_text(connection, authority.empty() ? MYSQL_OPT_SSL_CAPATH : MYSQL_OPT_SSL_CA,
@@ -106,6 +102,10 @@ Handle log_in(const Address& address, const std::stop_token& stop, unsigned seco
       },
       stop);
   if (!attempt->succeeded) throw cannot_connect(address, mysql_error(connection));
+  // Unless it is to verify, the library goes on in the clear with a server that has no TLS.
+  if (option(address, "ssl-mode") == "required" && mysql_get_ssl_cipher(connection) == nullptr) {
+    throw cannot_connect(address, "TLS is required, but the server does not offer it");
+  }
   keep_alive(mysql_get_socket(connection));
   return std::move(attempt->handle);
 }

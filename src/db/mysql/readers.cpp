@@ -182,7 +182,6 @@ class BinaryReader final : public RowReader {
       bindings_[i].is_null = &slots_[i].is_null;
       reserve(i, kLongestNumber);
     }
-    mysql_stmt_bind_result(statement_.get(), bindings_.data());
     cells_ = texts_.data();
     lengths_ = sizes_.data();
     start(description.get());
@@ -204,6 +203,9 @@ class BinaryReader final : public RowReader {
   }
 
   bool fetch() override {
+    // Binding overwrites the lengths, so it waits until the last row has been used.
+    if (std::exchange(buffers_moved_, false))
+      mysql_stmt_bind_result(statement_.get(), bindings_.data());
     status_ = mysql_stmt_fetch(statement_.get());
     if (status_ != 0 && status_ != MYSQL_DATA_TRUNCATED) return false;
     for (size_t i = 0; i < slots_.size(); ++i) {
@@ -224,7 +226,7 @@ class BinaryReader final : public RowReader {
         reserve(i, 2 * sizes_[i]);
         status_ = mysql_stmt_fetch_column(statement_.get(), &binding, i, 0);
         if (status_ != 0) return false;
-        mysql_stmt_bind_result(statement_.get(), bindings_.data());
+        buffers_moved_ = true;
       }
       texts_[i] = bytes.data();
     }
@@ -242,6 +244,7 @@ class BinaryReader final : public RowReader {
   std::vector<unsigned long> sizes_;
   ServerStatement statement_;
   int status_ = 0;
+  bool buffers_moved_ = true;
 };
 
 }  // namespace

@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 
 #include "db/range_loader.h"
 #include "db/session.h"
+#include "db/settings.h"
 
 namespace decant::db::postgres {
 namespace {
@@ -34,6 +36,14 @@ std::map<std::string, std::string> keywords_for(const Address& address) {
   keywords["password"] = address.password;
   keywords["client_encoding"] = "UTF8";
   if (address.port != 0) keywords["port"] = std::to_string(address.port);
+  // Redshift's JDBC driver trusts Amazon's authority, which libpq finds only among the system's.
+  if (address.product == Product::Redshift && std::getenv("PGSSLROOTCERT") == nullptr &&
+      option(address, "sslmode").starts_with("verify")) {
+    for (const char* bundle :
+         {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
+      if (access(bundle, R_OK) == 0) keywords.emplace("sslrootcert", bundle);
+    }
+  }
   // A server that vanishes without a word is noticed within about a minute.
   keywords.insert({{"fallback_application_name", "decant"},
                    {"connect_timeout", "30"},

@@ -159,17 +159,17 @@ class TableLoader final : public RangeLoader {
     }
     link_.sent(PQpipelineSync(connection));
     for (size_t row = range.first; row < end; ++row) {
-      const Result result = link_.next_result();
-      if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
-        refusal = {row, link_.error_of(result.get())};
-        if (refusal->error.code() == "connection") throw Error(refusal->error);
-      } else if (options_.return_keys) {
-        const auto key = PQntuples(result.get()) == 1
-                             ? parse_integer(PQgetvalue(result.get(), 0, 0))
-                             : std::nullopt;
-        keys.append(key ? Value::of_integer(*key) : Value());
+      Value key;
+      while (const Result result = link_.next_result()) {
+        if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
+          refusal = {row, link_.error_of(result.get())};
+          if (refusal->error.code() == "connection") throw Error(refusal->error);
+        } else if (options_.return_keys && PQntuples(result.get()) == 1) {
+          const std::optional<int64_t> number = parse_integer(PQgetvalue(result.get(), 0, 0));
+          if (number) key = Value::of_integer(*number);
+        }
       }
-      link_.next_result();
+      if (options_.return_keys) keys.append(key);
     }
     // Outside a transaction the rows commit here, where a deferred constraint may refuse them.
     for (Result result; PQresultStatus(result.get()) != PGRES_PIPELINE_SYNC;) {

@@ -191,10 +191,20 @@ int64_t Connection::execute(std::string_view sql) {
   return changed;
 }
 
+// SQLite does not wait for the write lock on behalf of a connection that is reading, so the lock is
+// taken first, and readers that stand in the way are set aside.
 void Connection::begin() {
+  begun_ = false;
   if (handle_) {
-    begun_ = false;
-    execute("BEGIN");
+    const bool read_only = sqlite3_db_readonly(handle_.get(), "main") == 1;
+    const Program program = compile(read_only ? "BEGIN" : "BEGIN IMMEDIATE");
+    try {
+      run(program);
+    } catch (const Error&) {
+      if (readers_.empty() || sqlite3_errcode(handle_.get()) != SQLITE_BUSY) throw;
+      while (!readers_.empty()) (*readers_.begin())->set_rest_aside();
+      run(program);
+    }
   }
   begun_ = true;
 }

@@ -115,8 +115,8 @@ class RowReader final : public OpenReader {
       while (const std::optional<Batch> batch = read_batch()) aside_.push(*batch);
     } catch (const Error& error) {
       failure_ = error;
-      end();
     }
+    end();
   }
 
  private:
