@@ -80,6 +80,42 @@ void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
   }
 }
 
+/// Whether rows lead from the step to a variable or to another query's parameters.
+bool feeds_a_later_query(const Plan& plan, const std::string& name) {
+  for (size_t index = 0; index < plan.steps.size(); ++index) {
+    const StepType* type = plan.steps[index].type;
+    if (type == nullptr || (type->name != "set_variables" && type->name != "read_table")) continue;
+    const std::vector<bool> upstream = plan.upstream_of(index);
+    for (size_t other = 0; other < index; ++other) {
+      if (upstream[other] && plan.steps[other].step->name == name) return true;
+    }
+  }
+  return false;
+}
+
+void note_hand_made_watermarks(const Plan& plan, const TransactionPlan& uses,
+                               std::vector<Diagnostic>& problems) {
+  for (const PlannedUse& planned : uses.uses) {
+    const std::string sql = replace_all(
+        join(split(replace_all(to_lower(planned.use.sql), "\n", ""), " "), ""), "\r", "");
+    if (planned.use.kind != DatabaseUse::Kind::Query || sql.find("max(") == std::string::npos)
+      continue;
+    const bool compares_with_it =
+        sql.find(">(select") != std::string::npos || sql.find(">=(select") != std::string::npos;
+    if (!compares_with_it && !feeds_a_later_query(plan, planned.step)) continue;
+    const auto step =
+        std::ranges::find(plan.steps, planned.step, [](auto& each) { return each.step->name; });
+    problems.push_back(
+        {.severity = Severity::Note,
+         .code = "hand_made_watermark",
+         .message = "if later rows are chosen by this MAX, those that commit late, tie with it or "
+                    "are NULL are lost",
+         .location = step->step->location,
+         .step = planned.step,
+         .help = "the step incremental_input and `decant copy --incremental` deliver them"});
+  }
+}
+
 void check(const graph::Transformation& transformation, const graph::Project& project,
            FileCheck& result) {
   const Surroundings surroundings = enter(transformation, DocumentKind::Transformation, project,
@@ -101,6 +137,7 @@ void check(const graph::Transformation& transformation, const graph::Project& pr
     }
     bind_step(plan, step, context, fields, problems);
   }
+  note_hand_made_watermarks(plan, uses, problems);
   for (const Diagnostic& note : explain_commits(uses)) {
     problems.push_back(Error(note).at({transformation.file}).diagnostic());
   }

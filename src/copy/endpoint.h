@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "copy/spec.h"
 #include "db/database.h"
+#include "state/horizon.h"
 #include "state/stored_position.h"
 
 // The two ends of a copy. Each is a database, a folder or one file, and any thread may use it.
@@ -132,9 +133,7 @@ struct EndpointSettings {
   std::stop_token stop;
 };
 
-/// PostgreSQL's application_name of a source's connections. They never write, so an incremental
-/// read need not wait for their transactions.
-constexpr std::string_view kReaderName = "decant reader";
+using state::kReaderName;
 
 std::unique_ptr<Source> database_source(const db::Address& address,
                                         const EndpointSettings& settings);

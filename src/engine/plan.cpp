@@ -65,12 +65,12 @@ std::vector<size_t> feeding_order(const std::vector<Edge>& edges, const std::vec
   return order;
 }
 
-PlannedStep plan_step(const graph::Step& step, const Scope& scope,
+PlannedStep plan_step(const graph::Step& step, const StepType* type, const Scope& scope,
                       std::vector<Diagnostic>& problems) {
-  PlannedStep planned{.step = &step, .type = find_step_type(step.type, step.syntax)};
+  PlannedStep planned{.step = &step, .type = type};
   if (planned.type == nullptr) {
     std::vector<std::string> known;
-    for (const StepType* type : step_types()) known.emplace_back(type->name);
+    for (const StepType* each : step_types()) known.emplace_back(each->name);
     problems.push_back(unknown_type(step, "step", known));
     return planned;
   }
@@ -154,7 +154,7 @@ size_t Plan::info_hop(const PlannedStep& reader, std::string_view name) const {
 }
 
 Plan plan_transformation(const graph::Transformation& transformation, const Scope& scope,
-                         std::vector<Diagnostic>& problems) {
+                         std::vector<Diagnostic>& problems, const PlannedTypes* own_types) {
   problems.insert(problems.end(), transformation.problems.begin(), transformation.problems.end());
   std::vector<bool> runs;
   const std::vector<Edge> edges = enabled_hops(transformation, runs);
@@ -164,7 +164,10 @@ Plan plan_transformation(const graph::Transformation& transformation, const Scop
   int threads = 0;
   for (const size_t step : feeding_order(edges, runs)) {
     places[step] = plan.steps.size();
-    plan.steps.push_back(plan_step(transformation.steps[step], scope, problems));
+    const graph::Step& written = transformation.steps[step];
+    const StepType* type = own_types != nullptr ? &own_types->at(written.type)
+                                                : find_step_type(written.type, written.syntax);
+    plan.steps.push_back(plan_step(written, type, scope, problems));
     threads += plan.steps.back().copies;
   }
   if (threads > kMostThreads) {

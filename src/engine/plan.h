@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <map>
 
 #include "graph/transformation.h"
 #include "sdk/step.h"
@@ -45,9 +45,12 @@ struct Plan {
   size_t info_hop(const PlannedStep& reader, std::string_view name) const;
 };
 
+using PlannedTypes = std::map<std::string, StepType>;
+
 /// Reads every step's options and checks the graph. The plan can run only if no error was appended.
 Plan plan_transformation(const graph::Transformation& transformation, const Scope& scope,
-                         std::vector<Diagnostic>& problems);
+                         std::vector<Diagnostic>& problems,
+                         const PlannedTypes* own_types = nullptr);
 
 /// Adds one step's uses of databases to a transaction plan. `scope` is that step's.
 void add_database_uses(const Plan& plan, size_t step, const Scope& scope, TransactionPlan& uses);

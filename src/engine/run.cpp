@@ -15,6 +15,7 @@ void RunState::fail(const Diagnostic& error) {
   {
     const std::scoped_lock lock(mutex);
     ++result.errors;
+    if (launch.on_failure) launch.on_failure(error);
   }
   stop_main_steps();
   surroundings.log.report(error);

@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "base/memory_budget.h"
+#include "engine/plan.h"
 #include "graph/project.h"
 #include "sdk/step_context.h"
 #include "sdk/transactions.h"
@@ -84,6 +85,9 @@ struct Launch {
   RowTap tap;
   /// Asks databases to refuse writes, so that a query with a side effect fails.
   bool read_only = false;
+  /// For a graph that a planner made: step types of its own, by name, and where its errors go.
+  const PlannedTypes* planned_types = nullptr;
+  std::function<void(const Diagnostic&)> on_failure;
 };
 
 }  // namespace decant

@@ -52,7 +52,8 @@ class TransformationRun {
     state_.surroundings.log = named;
 
     std::vector<Diagnostic> problems;
-    state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems);
+    state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems,
+                                      launch.planned_types);
     for (const Diagnostic& problem : problems) {
       if (problem.severity == Severity::Error) {
         state_.fail(problem);

@@ -1,0 +1,241 @@
+#include "copy/table_copy.h"
+
+#include <filesystem>
+
+#include "base/cancellation.h"
+#include "engine/transformation_run.h"
+#include "sdk/step.h"
+#include "values/conversion.h"
+
+namespace decant::copy {
+namespace {
+
+const Conventions kExact{.kettle = false, .empty_is_null = false};
+
+size_t column_index(const Schema& fields, const std::string& name, std::string_view role) {
+  if (const auto index = fields.find(name)) return *index;
+  throw Error("unknown_column", "the {} \"{}\" is not among the copied columns", role, name)
+      .help(did_you_mean(name, fields.names()))
+      .help("they are " + join(fields.names(), ", "));
+}
+
+/// As the source spells them.
+std::vector<std::string> keys_of(const TableSpec& table, const TableShape& shape) {
+  if (table.keys.empty()) return shape.primary_key;
+  const SchemaPtr fields = shape.schema();
+  std::vector<std::string> keys;
+  keys.reserve(table.keys.size());
+  for (const std::string& key : table.keys)
+    keys.push_back((*fields)[column_index(*fields, key, "key")].name);
+  return keys;
+}
+
+/// SQLite types a computed column by its values, which may differ from one query to the next.
+Batch with_fields(const Batch& batch, const SchemaPtr& fields) {
+  if (batch.schema()->size() != fields->size()) {
+    throw Error("source_changed", "the source's columns changed during the run").help("run again");
+  }
+  std::vector<Column> columns = batch.stored();
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Type wanted = (*fields)[i].type;
+    if (columns[i].type() == wanted) continue;
+    const Column text = TextPrinter({.type = columns[i].type()}, kExact).print(columns[i]);
+    columns[i] = Converter({.name = (*fields)[i].name}, wanted, kExact).convert(text);
+  }
+  return {fields, std::move(columns), batch.rows()};
+}
+
+class Write : public Step {
+ public:
+  explicit Write(std::function<void(const Batch&)> write) : write_(std::move(write)) {}
+
+  void consume(const Batch& batch, StepContext& context) override {
+    write_(batch);
+    context.count({.output = batch.rows()});
+  }
+
+ private:
+  std::function<void(const Batch&)> write_;
+};
+
+/// A transformation whose steps a planner made.
+class PlannedGraph {
+ public:
+  explicit PlannedGraph(const std::string& name) { graph_.name = name; }
+
+  /// Rows from every step added before flow to the last one.
+  void add(const std::string& name, const std::function<Bound()>& bind) {
+    graph::Step& step = graph_.steps.emplace_back();
+    step.name = step.type = name;
+    StepType& type = types_[name];
+    type.set_options(declare_no_options);
+    type.bind = [bind](const void* /*options*/, BindContext& /*context*/) { return bind(); };
+  }
+
+  /// Throws the first error of a step.
+  Result run(const CopyContext& context) {
+    for (size_t i = 0; i + 1 < graph_.steps.size(); ++i) {
+      graph_.hops.push_back({graph_.steps[i].name, graph_.steps.back().name});
+    }
+    graph_.file = graph_.name;
+    std::optional<Diagnostic> failure;
+    const auto keep_first = [&](const Diagnostic& error) { failure = failure.value_or(error); };
+    Result result = run_transformation(graph_, {.runtime = context.runtime,
+                                                .stop = context.stop,
+                                                .planned_types = &types_,
+                                                .on_failure = keep_first});
+    if (failure) {
+      // The user named no step, so these would tell them nothing.
+      failure->step.clear();
+      if (failure->location.file == graph_.file) failure->location = {};
+      throw Error(*failure);
+    }
+    if (!result.success) throw Cancelled{};
+    return result;
+  }
+
+ private:
+  graph::Transformation graph_;
+  PlannedTypes types_;
+};
+
+}  // namespace
+
+state::IncrementalSource incremental_source(CopyPlan& plan, const TableSpec& table,
+                                            const TableShape& shape) {
+  if (plan.source->address() == nullptr) {
+    throw Error("unsupported_option", "an incremental copy needs a database as its source")
+        .help("from files, use --mode merge with --key");
+  }
+  const SchemaPtr fields = shape.schema();
+  const db::ColumnInfo& cursor = shape.columns[column_index(*fields, table.cursor, "cursor")];
+  state::IncrementalSource source{.address = *plan.source->address(),
+                                  .conventions = kExact,
+                                  .select = plan.source->select(table, shape),
+                                  .fields = fields,
+                                  .table = plan.source->table_name(table),
+                                  .selection = table.query + "\n" + table.filter,
+                                  .cursor = cursor.name,
+                                  .cursor_may_be_null = cursor.nullable,
+                                  .keys = keys_of(table, shape),
+                                  .lookback = plan.spec.lookback};
+  source.keys_are_unique = !source.keys.empty() && source.keys == shape.primary_key;
+  const bool is_time = state::Cursor(*fields, cursor.name, source.address, kExact).is_time();
+  source.merges =
+      table.mode == Mode::Merge ||
+      (table.mode != Mode::Append && (!table.keys.empty() || (is_time && !source.keys.empty())));
+  return source;
+}
+
+state::StoredPosition stored_position(CopyPlan& plan, const TableSpec& table) {
+  // Without the user, who may change while the rows stay the same.
+  db::Address place = *plan.source->address();
+  place.user.clear();
+  if (place.host == "127.0.0.1") place.host = "localhost";
+  if (place.driver == db::Driver::Sqlite)
+    place.database = std::filesystem::weakly_canonical(std::filesystem::absolute(place.database));
+  return plan.target->position(table.target, message("{} from {} of {}", to_lower(table.target),
+                                                     to_lower(table.name), place.display()));
+}
+
+TableCopy::TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started)
+    : plan_(plan), table_(table), source_shape_(plan.source->describe(table)) {
+  load_ = {.table = table.target,
+           .shape = source_shape_,
+           .mode = table.mode,
+           .keys = keys_of(table, source_shape_)};
+  for (const auto& [name, constant] : plan.spec.added) {
+    if (load_.shape.schema()->find(name))
+      throw Error("same_column", "the added column \"{}\" is in the source too", name);
+    started.nanos -= started.nanos % 1000;  // no database keeps nanoseconds
+    added_.push_back(constant ? Value::of_text(*constant) : Value::of_timestamp(started));
+    const Field field{.name = name,
+                      .type = added_.back().type(),
+                      .native_type = constant ? "text" : "timestamptz"};
+    load_.shape.columns.push_back({name, field});
+  }
+  if (!table.cursor.empty()) {
+    resume();
+  } else if (table.mode == Mode::Unset) {
+    load_.mode = Mode::Append;
+    load_.must_be_empty = true;
+  }
+  if (load_.mode == Mode::Merge && load_.keys.empty()) {
+    throw Error("no_key", "a merge needs a key, and there is no primary key")
+        .help("name the columns with --key");
+  }
+}
+
+void TableCopy::resume() {
+  state::IncrementalSource source = incremental_source(plan_, table_, source_shape_);
+  if (table_.mode != Mode::Replace) load_.mode = source.merges ? Mode::Merge : Mode::Append;
+
+  // Both must be of one moment, though another run may commit between them.
+  bool has_rows = false;
+  load_.position = stored_position(plan_, table_);
+  for (int64_t revision = -1;
+       std::exchange(revision, load_.position->revision) != load_.position->revision;) {
+    has_rows = plan_.target->has_rows(table_.target);
+    const bool is_as_expected = has_rows == (revision > 0);
+    if (!is_as_expected) load_.position = stored_position(plan_, table_);
+  }
+  std::string_view position = load_.position->text;
+  if (table_.mode == Mode::Replace) position = {};
+
+  if (position.empty() && has_rows && load_.mode == Mode::Append && table_.last_value.empty()) {
+    throw Error("target_not_empty", "the target holds rows, but no position for this source")
+        .note("appending from the start could double them")
+        .help(
+            "say where they end with --last-value (or \"start\"), or start over with --mode "
+            "replace");
+  }
+  if (!has_rows && state::Position::parse(position).rows_delivered > 0) {
+    if (plan_.spec.if_emptied == IfEmptied::Reload) position = {};
+    if (plan_.spec.if_emptied == IfEmptied::Fail) {
+      throw Error("target_emptied", "the target was dropped or emptied since the last run")
+          .help(
+              "--if-emptied reload reads all rows again, and --if-emptied continue only the new "
+              "ones");
+    }
+  }
+  incremental_.emplace(std::move(source), position, table_.last_value);
+}
+
+std::vector<Part> TableCopy::parts(bool in_snapshot) {
+  if (!incremental_) return plan_.source->parts(table_, source_shape_, plan_.spec.parallel);
+  return {[this, in_snapshot](const Receiver& receive, const std::stop_token& /*stop*/) {
+    incremental_->read(*plan_.source->connect(in_snapshot), receive);
+  }};
+}
+
+uint64_t TableCopy::move_rows(TableWriter& writer, bool in_snapshot, const CopyContext& context) {
+  const SchemaPtr read_fields = source_shape_.schema();
+  const SchemaPtr written_fields = load_.shape.schema();
+  PlannedGraph graph(table_.name);
+  const std::vector<Part> all = parts(in_snapshot);
+  for (size_t i = 0; i < all.size(); ++i) {
+    graph.add(all.size() == 1 ? "read" : message("read {}", i + 1), [&, i] {
+      return produce(read_fields, [&, i](StepContext& step) {
+        all[i](
+            [&](const Batch& batch) {
+              step.count({.input = batch.rows()});
+              step.emit(with_fields(batch, read_fields));
+            },
+            step.stop());
+      });
+    });
+  }
+  const auto write = [&](const Batch& batch) {
+    std::vector<Column> columns;
+    columns.reserve(added_.size());
+    for (const Value& value : added_) columns.push_back(Column::repeat(value, batch.rows()));
+    writer.write(batch.extended(written_fields, columns));
+  };
+  graph.add("write", [&] { return Bound{written_fields, std::make_unique<Write>(write)}; });
+
+  const uint64_t rows = graph.run(context).counts.output;
+  writer.commit(incremental_ ? incremental_->position().to_text() : "");
+  return rows;
+}
+
+}  // namespace decant::copy

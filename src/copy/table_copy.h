@@ -1,0 +1,41 @@
+#pragma once
+
+#include "copy/copy_run.h"
+#include "state/incremental_read.h"
+
+namespace decant::copy {
+
+/// The copy of one table, from what is known before any row moves to its commit.
+class TableCopy {
+ public:
+  /// Describes the source, reads the position, and throws for what must be refused.
+  /// `started` is the load time.
+  TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started);
+
+  const Load& load() const { return load_; }
+  /// Null for a full copy.
+  state::IncrementalRead* incremental() { return incremental_ ? &*incremental_ : nullptr; }
+
+  /// Runs a graph of the source's parts and the writer, commits, and returns the rows written.
+  uint64_t move_rows(TableWriter& writer, bool in_snapshot, const CopyContext& context);
+
+ private:
+  void resume();
+  std::vector<Part> parts(bool in_snapshot);
+
+  CopyPlan& plan_;
+  const TableSpec& table_;
+  TableShape source_shape_;
+  std::vector<Value> added_;
+  Load load_;
+  std::optional<state::IncrementalRead> incremental_;
+};
+
+/// How an incremental table is read. Throws where the source is no database.
+state::IncrementalSource incremental_source(CopyPlan& plan, const TableSpec& table,
+                                            const TableShape& shape);
+
+/// The position that the target keeps for a table.
+state::StoredPosition stored_position(CopyPlan& plan, const TableSpec& table);
+
+}  // namespace decant::copy

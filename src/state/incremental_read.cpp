@@ -1,0 +1,215 @@
+#include "state/incremental_read.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "state/delivery.h"
+#include "state/row_hash.h"
+
+namespace decant::state {
+namespace {
+
+// Longer than the hour by which clocks go back.
+constexpr int64_t kDefaultLookback = 2 * 3600;
+// How far below its greatest value an integer cursor is looked at again, during the lookback.
+constexpr int64_t kIntegerMargin = 100'000;
+constexpr size_t kNewestRows = 200;
+constexpr size_t kMostSightings = 50;
+// The year 1. What is earlier, such as -infinity, has no literal that every server takes.
+constexpr int64_t kEarliestTime = -62'135'596'800 + 2 * kSecondsPerDay;
+
+std::string first_rows(const std::string& query, size_t count, db::Product product) {
+  if (product == db::Product::SqlServer)
+    return message("{} OFFSET 0 ROWS FETCH FIRST {} ROWS ONLY", query, count);
+  if (product == db::Product::Oracle)
+    return message("SELECT * FROM ({}) WHERE ROWNUM <= {}", query, count);
+  if (product == db::Product::Other) return message("{} FETCH FIRST {} ROWS ONLY", query, count);
+  return message("{} LIMIT {}", query, count);
+}
+
+std::string duration_text(int64_t seconds) {
+  if (seconds > 0 && seconds % 3600 == 0) return counted(seconds / 3600, "hour");
+  return seconds > 0 && seconds % 60 == 0 ? counted(seconds / 60, "minute")
+                                          : counted(seconds, "second");
+}
+
+}  // namespace
+
+IncrementalRead::IncrementalRead(IncrementalSource source, std::string_view position,
+                                 std::string_view last_value)
+    : source_(std::move(source)),
+      cursor_(*source_.fields, source_.cursor, source_.address, source_.conventions),
+      position_(Position::parse(position)) {
+  const uint64_t definition = hash_bytes(
+      join({to_lower(cursor_.field().name), cursor_.is_time() ? source_.conventions.zone : "",
+            std::string(trim(source_.selection))},
+           "\n"));
+  if (!position.empty() && position_.definition != definition && last_value.empty()) {
+    throw Error("position_mismatch",
+                "the stored position was made with another cursor, filter, query or time zone")
+        .note("going on from it could skip rows")
+        .help("start over with --mode replace, or say where to go on with --last-value");
+  }
+  if (position.empty() || position_.definition != definition) {
+    position_ = {.definition = definition};
+    if (!last_value.empty()) rewind(last_value);
+  }
+  settled_before_ = position_.settled;
+}
+
+void IncrementalRead::rewind(std::string_view value) {
+  Position fresh{.definition = position_.definition};
+  if (value != "start") {
+    fresh.floor = fresh.last = cursor_.parse(value);
+    fresh.identity = position_.identity;
+    fresh.null_rows = position_.null_rows;
+  }
+  position_ = std::move(fresh);
+}
+
+std::string IncrementalRead::text_of(const std::optional<Mark>& mark) const {
+  return mark ? cursor_.text(*mark) : "";
+}
+
+std::string IncrementalRead::rows_where(std::string_view selected,
+                                        const std::string& condition) const {
+  return message("SELECT {} FROM (\n{}\n) decant_rows{}{}", selected, source_.select,
+                 condition.empty() ? "" : " WHERE ", condition);
+}
+
+bool IncrementalRead::find_top(db::Database& database) {
+  // A time never settles past the clock: one row dated 2999 would hide every later change.
+  const Mark clock = cursor_.is_time() ? source_clock(database) : Mark{INT64_MAX};
+  const std::string condition =
+      cursor_.is_time() ? cursor_.at_most(clock) : cursor_.sql() + " IS NOT NULL";
+  const auto reader =
+      database.query(first_rows(rows_where("*", condition) + " ORDER BY " + cursor_.sql() + " DESC",
+                                kNewestRows, source_.address.product));
+  std::vector<uint64_t> newest;
+  std::vector<size_t> all(source_.fields->size());
+  std::iota(all.begin(), all.end(), 0);
+  while (const std::optional<Batch> rows = reader->next()) {
+    const std::vector<uint64_t> hashes = hash_rows(*rows, all);
+    newest.insert(newest.end(), hashes.begin(), hashes.end());
+    for (const std::optional<Mark>& mark : cursor_.marks(*rows)) {
+      if (mark <= clock && (!cursor_.is_time() || mark >= Mark{kEarliestTime}))
+        top_ = std::max(top_, mark);
+    }
+  }
+  if (!top_) return false;
+
+  if (top_ < position_.top) note_deleted_top(newest);
+  const bool is_new = top_ != position_.top;
+  Ledger ledger;
+  for (const uint64_t hash : newest) ledger.add(hash);
+  position_.top = top_;
+  position_.newest_rows = ledger.to_text();
+  return is_new;
+}
+
+void IncrementalRead::note_deleted_top(const std::vector<uint64_t>& newest) {
+  Ledger known(false, position_.newest_rows);
+  if (std::ranges::none_of(newest, [&](uint64_t hash) { return known.take(hash); })) {
+    throw Error("values_went_back", "the greatest {} went back from {} to {}", cursor_.field().name,
+                text_of(position_.top), text_of(top_))
+        .note("the source seems to have been restored or filled anew, so going on would skip rows")
+        .help("start over with --mode replace, or move the position with `decant saved reset`");
+  }
+  // Only the newest rows were deleted, and their values may be used again.
+  if (top_ < position_.settled) lowered_to_ = position_.settled = top_;
+  for (Sighting& sighting : position_.sightings) sighting.top = std::min(sighting.top, *top_);
+}
+
+std::optional<Mark> IncrementalRead::settled_by(const Sighting& sighting,
+                                                const Horizon& horizon) const {
+  const bool is_open =
+      std::ranges::find_first_of(sighting.open, horizon.open) != sighting.open.end();
+  if (is_open || horizon.has_prepared) return std::nullopt;
+  if (!lookback_ || *lookback_ == 0 || horizon.clock - sighting.clock > *lookback_)
+    return sighting.top;
+
+  const int64_t day = cursor_.field().type == Type::Date ? kSecondsPerDay : 0;
+  const int64_t margin = cursor_.is_time() ? *lookback_ + day : kIntegerMargin;
+  const int64_t least = cursor_.is_time() ? kEarliestTime : INT64_MIN;
+  if (sighting.top.seconds < least + margin) return std::nullopt;
+  return Mark{sighting.top.seconds - margin};
+}
+
+void IncrementalRead::settle(db::Database& database, const Horizon& horizon) {
+  const bool has_proof = (horizon.is_known || source_.address.product == db::Product::Sqlite) &&
+                         is_assigned_in_order(database, source_.table, cursor_);
+  lookback_ = source_.lookback || has_proof ? source_.lookback : kDefaultLookback;
+
+  std::vector<Sighting>& sightings = position_.sightings;
+  const bool is_sighted = !sightings.empty() && sightings.back().top == top_;
+  if (top_ > position_.settled && !is_sighted) {
+    // The oldest are kept, since they settle first.
+    if (sightings.size() == kMostSightings) sightings.pop_back();
+    sightings.push_back({*top_, horizon.clock, horizon.lingering});
+  }
+  std::optional<Mark> settled = position_.settled;
+  for (const Sighting& sighting : sightings)
+    settled = std::max(settled, settled_by(sighting, horizon));
+
+  bool is_held = !sightings.empty() && !settled_by(sightings.back(), horizon) && horizon.is_known;
+  if (settled != position_.settled && !horizon.is_known) {
+    const std::optional<Mark> from = std::max(position_.settled, position_.floor);
+    const std::string range =
+        cursor_.at_most(*settled) + (from ? " AND " + cursor_.at_least(*from) : "");
+    is_held = has_uncommitted_rows(database, rows_where("COUNT(*)", range));
+    if (is_held) settled = position_.settled;
+  }
+  position_.settled = settled;
+  std::erase_if(sightings, [&](const Sighting& sighting) { return sighting.top <= settled; });
+  explain(horizon, is_held);
+}
+
+void IncrementalRead::explain(const Horizon& horizon, bool is_held) {
+  if (!lookback_) {
+    guarantee_ = "rows that commit late are delivered, however late";
+  } else {
+    guarantee_ = "rows that commit up to " + duration_text(*lookback_) + " late are delivered";
+    if (horizon.is_known) guarantee_ += ", and those of transactions open now";
+  }
+  if (is_held)
+    guarantee_ += "; a transaction is still open, so the next run looks at these rows again";
+}
+
+void IncrementalRead::read(db::Database& database,
+                           const std::function<void(const Batch&)>& deliver) {
+  const auto scan = [&](Delivery& delivery, const std::string& condition, bool quietly) {
+    const auto reader = database.query(rows_where("*", condition));
+    while (const std::optional<Batch> rows = reader->next()) {
+      const Rows fresh = quietly ? delivery.recount(*rows) : delivery.sift(*rows);
+      if (!fresh.empty()) deliver(fresh.size() == rows->rows() ? *rows : rows->take(fresh));
+    }
+  };
+  const auto from = [&](const std::optional<Mark>& mark) {
+    if (!mark) return std::string();
+    return cursor_.at_least(*mark) +
+           (source_.cursor_may_be_null ? " OR " + cursor_.sql() + " IS NULL" : "");
+  };
+  std::optional<Mark> start =
+      std::max(lowered_to_ ? lowered_to_ : settled_before_, position_.floor);
+  std::optional<Delivery> delivery(std::in_place, source_, cursor_, position_, settled_before_,
+                                   lowered_to_);
+
+  if (position_.digest) {
+    scan(*delivery,
+         cursor_.at_most(position_.digest->top) + (start ? " AND " + cursor_.at_least(*start) : ""),
+         true);
+    if (delivery->digest_holds()) {
+      start = position_.digest->top;
+    } else if (source_.merges) {
+      delivery.emplace(source_, cursor_, position_, settled_before_, lowered_to_);
+    } else {
+      throw Error("position_mismatch",
+                  "the stored position was made by a merge, and an append cannot go on from it")
+          .help("merge once more, or start over with --mode replace");
+    }
+  }
+  scan(*delivery, from(start), false);
+  delivery->record_in(position_);
+}
+
+}  // namespace decant::state
