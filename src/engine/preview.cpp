@@ -56,7 +56,7 @@ graph::Transformation harmless_part(const graph::Transformation& whole, const gr
     step.drawn = needed.contains(to_lower(step.name));
     if (!step.drawn) {
       make_pass_through(step);
-    } else if (type != nullptr && type->side_effects) {
+    } else if (type != nullptr && type->side_effects && !type->source) {
       log.warn(message("step \"{}\" only passes its rows on, since a preview changes nothing",
                        step.name));
       make_pass_through(step);

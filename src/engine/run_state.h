@@ -23,6 +23,8 @@ struct RunState {
   std::stop_source stop_main;
   std::stop_source stop_survivors;
 
+  /// Guarded by the mutex. It comes before the files, since it may hold a lock on them.
+  std::map<std::string, std::shared_ptr<void>> shared;
   files::Staging main_files;
   files::Staging surviving_files;
 
@@ -32,7 +34,6 @@ struct RunState {
   size_t running_copies = 0;
   Result result;
   std::vector<std::string> not_undone;
-  std::map<std::string, std::shared_ptr<void>> shared;
   /// The step that ended the run without an error.
   std::string stopped_by;
 

@@ -66,8 +66,10 @@ StepCopy::StepCopy(RunState& run, size_t step, int copy)
       errors_(true, batch_rows()) {
   enter_step_copy(surroundings_, copy, planned_.copies);
   surroundings_.log = log().about(message("{}.{}", name(), copy));
+  // A source that keeps a position must not be cut short while its rows go on to commit.
+  const bool may_end_early = planned_.inputs.empty() && !planned_.type->side_effects;
   const std::stop_source& source = planned_.survives_failure ? run.stop_survivors
-                                   : planned_.inputs.empty() ? run.stop_sources
+                                   : may_end_early ? run.stop_sources
                                                              : run.stop_main;
   surroundings_.stop = source.get_token();
 }

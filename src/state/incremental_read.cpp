@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/duration.h"
 #include "state/delivery.h"
 #include "state/row_hash.h"
 
@@ -25,12 +26,6 @@ std::string first_rows(const std::string& query, size_t count, db::Product produ
     return message("SELECT * FROM ({}) WHERE ROWNUM <= {}", query, count);
   if (product == db::Product::Other) return message("{} FETCH FIRST {} ROWS ONLY", query, count);
   return message("{} LIMIT {}", query, count);
-}
-
-std::string duration_text(int64_t seconds) {
-  if (seconds > 0 && seconds % 3600 == 0) return counted(seconds / 3600, "hour");
-  return seconds > 0 && seconds % 60 == 0 ? counted(seconds / 60, "minute")
-                                          : counted(seconds, "second");
 }
 
 }  // namespace
