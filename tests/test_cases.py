@@ -51,7 +51,7 @@ def check(case, outcome, folder):
         assert text not in outcome.log
 
 
-@pytest.mark.parametrize(("case", "pipeline"), all_cases())
+@pytest.mark.parametrize(("case", "pipeline"), list(all_cases()))
 def test_case(decant, case, pipeline):
     assert case.keys() & EXPECTATIONS, "the case expects nothing"
     home = decant.folder

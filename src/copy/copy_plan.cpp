@@ -16,7 +16,7 @@ struct Place {
   std::string path;
 };
 
-Place place_of(const std::string& written, const CopyContext& context) {
+Place place_of(const std::string& written, End end, const CopyContext& context) {
   const graph::Project& project = context.runtime.project;
   const graph::Document none;
   const Surrounded scope(
@@ -36,7 +36,7 @@ Place place_of(const std::string& written, const CopyContext& context) {
     return {.path = project.local_path(resolved)};
   }
   db::Address address = scope.address(written);
-  if (context.complete_address) context.complete_address(address);
+  if (context.complete_address) context.complete_address(address, end);
   return {std::move(address)};
 }
 
@@ -116,8 +116,8 @@ CopyPlan plan_copy(const CopySpec& spec, const CopyContext& context) {
   const EndpointSettings settings{
       spec.format, spec.csv,    &context.runtime.memory, context.runtime.batch_rows,
       context.log, context.stop};
-  const Place from = place_of(spec.source, context);
-  const Place to = place_of(spec.target, context);
+  const Place from = place_of(spec.source, End::Source, context);
+  const Place to = place_of(spec.target, End::Target, context);
   CopyPlan plan{
       .spec = spec,
       .source = from.address ? database_source(*from.address, settings)
