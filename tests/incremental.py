@@ -20,8 +20,15 @@ def another_session(database):
     if kind_of(database) == "postgresql":
         connection = psycopg.connect(database.url, autocommit=True)
     elif kind_of(database) == "mysql":
-        login = {"host": url.hostname, "port": url.port, "user": url.username, "password": url.password}
-        connection = pymysql.connect(**login, database=url.path[1:], autocommit=True, ssl={"check_hostname": False})
+        login = {
+            "host": url.hostname,
+            "port": url.port,
+            "user": url.username,
+            "password": url.password,
+        }
+        connection = pymysql.connect(
+            **login, database=url.path[1:], autocommit=True, ssl={"check_hostname": False}
+        )
     else:
         connection = sqlite3.connect(url.path, isolation_level=None, timeout=120)
     return Database(database.url, connection)
@@ -39,7 +46,9 @@ TIME = {"postgresql": "timestamptz", "mysql": "datetime(6)", "sqlite": "timestam
 
 def create_events(database):
     kind = kind_of(database)
-    database(f"CREATE TABLE events (id {SERIAL[kind]}, n integer, at {TIME[kind]} DEFAULT {NOW[kind]})")
+    database(
+        f"CREATE TABLE events (id {SERIAL[kind]}, n integer, at {TIME[kind]} DEFAULT {NOW[kind]})"
+    )
 
 
 class Target:

@@ -42,8 +42,14 @@ def copier(decant, source_url, target, *flags):
     """A function that runs the copy and returns the number of rows that it wrote."""
 
     def run(*more, status=0):
-        run.log = decant("copy", source_url, target.url, "--table=events", *flags, *more, status=status).log
-        return int(re.search(r"Copied ([\d,]+) row", run.log)[1].replace(",", "")) if status == 0 else None
+        run.log = decant(
+            "copy", source_url, target.url, "--table=events", *flags, *more, status=status
+        ).log
+        return (
+            int(re.search(r"Copied ([\d,]+) row", run.log)[1].replace(",", ""))
+            if status == 0
+            else None
+        )
 
     return run
 
@@ -52,7 +58,9 @@ def state_size(target):
     return target.place("SELECT max(length(state)) FROM decant_state")[0][0]
 
 
-@pytest.mark.parametrize("flags", [["--incremental=id"], ["--incremental=at"], ["--incremental=at", "--mode=append"]])
+@pytest.mark.parametrize(
+    "flags", [["--incremental=id"], ["--incremental=at"], ["--incremental=at", "--mode=append"]]
+)
 def test_a_row_that_commits_late_arrives_once(decant, server, reader_url, target, flags):
     create_events(server)
     run = copier(decant, reader_url, target, *flags)
@@ -84,7 +92,9 @@ def test_an_open_transaction_outlasts_the_lookback(decant, server, reader_url, t
 
 
 @pytest.mark.parametrize("prepared", [False, True])
-def test_postgres_waits_for_a_transaction_that_has_fixed_its_time(decant, postgres, tmp_path, prepared):
+def test_postgres_waits_for_a_transaction_that_has_fixed_its_time(
+    decant, postgres, tmp_path, prepared
+):
     create_events(postgres)
     target = Target(tmp_path / "lake")
     run = copier(decant, postgres.url, target, "--incremental=at")
@@ -108,7 +118,9 @@ def test_postgres_waits_for_a_transaction_that_has_fixed_its_time(decant, postgr
 
 
 def test_a_sequence_that_caches_gets_a_lookback(decant, postgres, tmp_path):
-    postgres("CREATE TABLE events (id bigint GENERATED ALWAYS AS IDENTITY (CACHE 20) PRIMARY KEY, n integer)")
+    postgres(
+        "CREATE TABLE events (id bigint GENERATED ALWAYS AS IDENTITY (CACHE 20) PRIMARY KEY, n integer)"
+    )
     target = Target(tmp_path / "lake")
     run = copier(decant, postgres.url, target, "--incremental=id")
     other = another_session(postgres)
@@ -121,9 +133,13 @@ def test_a_sequence_that_caches_gets_a_lookback(decant, postgres, tmp_path):
     assert target.rows() == [(1, 1), (2, 3), (21, 2)]
 
 
-@pytest.mark.parametrize(("key", "mode"), [("PRIMARY KEY", "merge"), ("PRIMARY KEY", "append"), ("", "append")])
+@pytest.mark.parametrize(
+    ("key", "mode"), [("PRIMARY KEY", "merge"), ("PRIMARY KEY", "append"), ("", "append")]
+)
 def test_ties_and_nulls_arrive_once(decant, database, target, key, mode):
-    database(f"CREATE TABLE events (id integer {key}, n integer, at {TIME[kind_of(database)]} NULL)")
+    database(
+        f"CREATE TABLE events (id integer {key}, n integer, at {TIME[kind_of(database)]} NULL)"
+    )
     run = copier(decant, database.url, target, "--incremental=at", f"--mode={mode}")
     database("INSERT INTO events VALUES (1, 1, '2024-01-01 10:00:00'), (2, 2, NULL)")
     assert [run(), run()] == [2, 0]
@@ -169,21 +185,40 @@ def test_a_row_dated_in_the_future_hides_nothing(decant, database, target):
 def test_sqlite_times_may_be_spelt_in_any_way(decant, sqlite, target):
     sqlite("CREATE TABLE events (id integer PRIMARY KEY, n integer, at timestamp)")
     run = copier(decant, sqlite.url, target, "--incremental=at", "--lookback=0")
-    for n, at in enumerate(["'2024-01-01T10:00:00'", "'2024-01-01 11:00:00'", 1704110400000, "'2024-01-02'"]):
+    for n, at in enumerate(
+        ["'2024-01-01T10:00:00'", "'2024-01-01 11:00:00'", 1704110400000, "'2024-01-02'"]
+    ):
         sqlite(f"INSERT INTO events VALUES ({n}, {n}, {at})")
         assert run() == 1
 
 
 def test_changes_made_while_a_run_reads_reach_the_next(decant, postgres, tmp_path):
     """A row that was read gets cursor 9, and one not yet read gets 10."""
-    postgres("CREATE TABLE events AS SELECT id, 0 AS n, id AS version FROM generate_series(1, 8) id")
-    postgres("CREATE VIEW gated AS SELECT * FROM events WHERE id <> 5 OR current_query() LIKE '%DESC%' "
-             "OR pg_advisory_xact_lock_shared(7)::text = ''")
+    postgres(
+        "CREATE TABLE events AS SELECT id, 0 AS n, id AS version FROM generate_series(1, 8) id"
+    )
+    postgres(
+        "CREATE VIEW gated AS SELECT * FROM events WHERE id <> 5 OR current_query() LIKE '%DESC%' "
+        "OR pg_advisory_xact_lock_shared(7)::text = ''"
+    )
     target = Target(tmp_path / "lake")
-    flags = ["copy", postgres.url, target.url, "--table=gated", "--incremental=version", "--key=id", "--lookback=0"]
+    flags = [
+        "copy",
+        postgres.url,
+        target.url,
+        "--table=gated",
+        "--incremental=version",
+        "--key=id",
+        "--lookback=0",
+    ]
     postgres("SELECT pg_advisory_lock(7)")
     with decant.start(*flags) as process:
-        while not postgres("SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 7 AND NOT granted") and process.poll() is None:
+        while (
+            not postgres(
+                "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 7 AND NOT granted"
+            )
+            and process.poll() is None
+        ):
             time.sleep(0.02)
         postgres("UPDATE events SET n = 1, version = 9 WHERE id = 1")
         postgres("UPDATE events SET n = 1, version = 10 WHERE id = 8")
@@ -214,8 +249,13 @@ def test_runs_at_once_double_nothing(decant, request, tmp_path, into):
     source("CREATE TABLE events (id integer, n integer)")
     target = Target(tmp_path / "lake" if into == "folder" else request.getfixturevalue(into))
     for turn in range(2):
-        source(f"WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < 5000) INSERT INTO events SELECT i + {turn * 5000}, i FROM c")
-        runs = [decant.start("copy", source.url, target.url, "--table=events", "--incremental=id") for _ in range(4)]
+        source(
+            f"WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < 5000) INSERT INTO events SELECT i + {turn * 5000}, i FROM c"
+        )
+        runs = [
+            decant.start("copy", source.url, target.url, "--table=events", "--incremental=id")
+            for _ in range(4)
+        ]
         logs = [process.communicate()[1] for process in runs]
         assert [process.returncode for process in runs] == [0] * 4, logs
     assert target.rows() == source("SELECT id, n FROM events ORDER BY id")
@@ -229,11 +269,16 @@ def test_a_kill_just_after_the_commit_doubles_nothing(decant, postgres, target):
         for line in process.stderr:
             if "Copied" in line:
                 process.send_signal(signal.SIGKILL)
-    assert "Copied 0 rows" in decant("saved", "run", "job", env={"PGPASSWORD": urlsplit(postgres.url).password}).log
+    assert (
+        "Copied 0 rows"
+        in decant("saved", "run", "job", env={"PGPASSWORD": urlsplit(postgres.url).password}).log
+    )
     assert len(target.rows()) == 1000
 
 
-@pytest.mark.parametrize("flags", [["--incremental=id"], ["--incremental=at"], ["--incremental=at", "--mode=append"]])
+@pytest.mark.parametrize(
+    "flags", [["--incremental=id"], ["--incremental=at"], ["--incremental=at", "--mode=append"]]
+)
 def test_state_stays_small_while_an_old_transaction_is_open(decant, postgres, sqlite, flags):
     create_events(postgres)
     target = Target(sqlite)
@@ -242,7 +287,9 @@ def test_state_stays_small_while_an_old_transaction_is_open(decant, postgres, sq
     with closing(old.connection):
         old("BEGIN")
         old("INSERT INTO events (n) VALUES (0)")
-        postgres("INSERT INTO events (n, at) SELECT n, clock_timestamp() FROM generate_series(1, 120000) n")
+        postgres(
+            "INSERT INTO events (n, at) SELECT n, clock_timestamp() FROM generate_series(1, 120000) n"
+        )
         assert [run(), run()] == [120_000, 0]
         assert state_size(target) < 5000
         old("COMMIT")
@@ -312,7 +359,13 @@ def test_a_step_keeps_the_guarantee_while_rows_are_reshaped(decant, server, data
     steps = [
         {"incremental_input": {"connection": server.url, "table": "events", "cursor": "id"}},
         {"calculate": [{"name": "twice", "function": "add", "a": "n", "b": "n"}]},
-        {"write_table": {"connection": database.url, "table": "doubled", "fields": ["id", "twice"]}},
+        {
+            "write_table": {
+                "connection": database.url,
+                "table": "doubled",
+                "fields": ["id", "twice"],
+            }
+        },
     ]
     late = another_session(server)
     with closing(late.connection):
@@ -330,7 +383,12 @@ def test_a_step_keeps_the_guarantee_while_rows_are_reshaped(decant, server, data
 
 def test_a_step_keeps_its_position_in_a_file_beside_files(decant, sqlite):
     create_events(sqlite)
-    read = {"connection": sqlite.url, "sql": "SELECT id, n FROM events;", "cursor": "id", "position_file": "at"}
+    read = {
+        "connection": sqlite.url,
+        "sql": "SELECT id, n FROM events;",
+        "cursor": "id",
+        "position_file": "at",
+    }
     steps = [{"incremental_input": read}, {"write_text": {"file": "out.csv", "append": True}}]
     for n in (1, 2):
         sqlite(f"INSERT INTO events (n, at) VALUES ({n}, {NOW['sqlite']})")

@@ -29,9 +29,13 @@ def write(source, number, updates, done):
         while not done.is_set():
             session("BEGIN IMMEDIATE" if kind == "sqlite" else "BEGIN")
             for _ in range(chance.randint(1, 3)):
-                own = session(f"SELECT id FROM events WHERE n % {WRITERS} = {number} ORDER BY id DESC LIMIT 30")
+                own = session(
+                    f"SELECT id FROM events WHERE n % {WRITERS} = {number} ORDER BY id DESC LIMIT 30"
+                )
                 if updates and own and chance.random() < 0.4:
-                    session(f"UPDATE events SET n = n + {WRITERS}, at = {NOW[kind]} WHERE id = {chance.choice(own)[0]}")
+                    session(
+                        f"UPDATE events SET n = n + {WRITERS}, at = {NOW[kind]} WHERE id = {chance.choice(own)[0]}"
+                    )
                 elif updates and chance.random() < 0.05:
                     session(f"INSERT INTO events (n, at) VALUES ({number}, NULL)")
                 else:
@@ -58,7 +62,9 @@ def storm(source, updates, while_writing):
 def target(request, database, tmp_path):
     if request.param == "folder":
         return Target(tmp_path / "lake")
-    return Target(request.getfixturevalue("mysql" if kind_of(database) == "postgresql" else "postgres"))
+    return Target(
+        request.getfixturevalue("mysql" if kind_of(database) == "postgresql" else "postgres")
+    )
 
 
 @pytest.mark.parametrize("cursor", ["id", "at"])
@@ -93,7 +99,15 @@ def test_the_same_writers_defeat_a_plain_maximum(decant, postgres, tmp_path):
     """Moving the position to the greatest value after each run is the usual method."""
     create_events(postgres)
     target = Target(another_session(Database(f"sqlite:{tmp_path}/target.db", None)))
-    decant("copy", postgres.url, target.url, "--table=events", "--incremental=id", "--save=job", "--save-password")
+    decant(
+        "copy",
+        postgres.url,
+        target.url,
+        "--table=events",
+        "--incremental=id",
+        "--save=job",
+        "--save-password",
+    )
 
     def lost():
         decant("saved", "run", "job")

@@ -36,7 +36,7 @@ def test_one_source_can_feed_both_inputs_of_a_lookup(decant, copies):
             {"filter": "found = id"},
         ],
     )
-    assert written["filter"] == 1_000_000 * copies
+    assert written["filter"] == 1_000_000
 
 
 def test_two_lookups_that_cross_do_not_wait_for_each_other(decant):

@@ -19,7 +19,8 @@ int64_t parse_duration(std::string_view text) {
     const bool is_it = unit.empty() ? seconds == 1 : message("{}s", name).starts_with(unit);
     if (count && is_it && *count <= kLongest / seconds) return *count * seconds;
   }
-  throw Error("bad_option", "{} is not a length of time such as 30s, 15m, 2h or 7d", quoted_value(text));
+  throw Error("bad_option", "{} is not a length of time such as 30s, 15m, 2h or 7d",
+              quoted_value(text));
 }
 
 std::string duration_text(int64_t seconds) {

@@ -27,7 +27,7 @@ class TreeReader {
                   with_commas(kMostValues))
           .at({path_, node.line});
     }
-    if (value.IsScalar()) {
+    if (value.IsScalar() && value.Tag() != "tag:yaml.org,2002:null") {
       node.kind = Node::Kind::Scalar;
       node.text = value.Scalar();
     } else if (value.IsSequence()) {

@@ -4,33 +4,37 @@
 
 namespace decant {
 
+void Router::add(Route route, std::optional<size_t> group) {
+  const size_t place = group ? numbered_groups_.emplace(*group, groups_.size()).first->second : groups_.size();
+  if (place == groups_.size()) groups_.emplace_back();
+  groups_[place].routes.push_back(route);
+}
+
 void Router::send(const Batch& batch, const std::stop_token& stop) {
   fields_ = batch.schema();
-  if (routes_.empty()) return;
-  for (size_t first = 0; first < batch.rows(); first += batch_rows_) {
+  for (size_t first = 0; first < batch.rows() && !groups_.empty(); first += batch_rows_) {
     const Batch part = batch.slice(first, std::min(batch_rows_, batch.rows() - first));
-    if (distribute_ && routes_.size() > 1) {
-      deal(part, stop);
-    } else {
-      for (const Route& route : routes_) route.inbox->push(route.lane, part, stop);
-    }
+    for (Group& group : groups_) group.deal(part, stop);
   }
 }
 
 // Kettle deals row by row, and which step gets which row shows in the results.
-void Router::deal(const Batch& batch, const std::stop_token& stop) {
+void Router::Group::deal(const Batch& batch, const std::stop_token& stop) {
+  if (routes.size() == 1) return routes[0].inbox->push(routes[0].lane, batch, stop);
   Rows rows;
-  for (size_t first = 0; first < std::min(routes_.size(), batch.rows()); ++first) {
+  for (size_t first = 0; first < std::min(routes.size(), batch.rows()); ++first) {
     rows.clear();
-    for (size_t row = first; row < batch.rows(); row += routes_.size()) rows.push_back(row);
-    const Route& route = routes_[(next_route_ + first) % routes_.size()];
+    for (size_t row = first; row < batch.rows(); row += routes.size()) rows.push_back(row);
+    const Route& route = routes[(next + first) % routes.size()];
     route.inbox->push(route.lane, batch.take(rows), stop);
   }
-  next_route_ = (next_route_ + batch.rows()) % routes_.size();
+  next = (next + batch.rows()) % routes.size();
 }
 
 void Router::close(const SchemaPtr& otherwise) {
-  for (const Route& route : routes_) route.inbox->close(route.lane, fields_ ? fields_ : otherwise);
+  for (const Group& group : groups_) {
+    for (const Route& route : group.routes) route.inbox->close(route.lane, fields_ ? fields_ : otherwise);
+  }
 }
 
 }  // namespace decant

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/inbox.h"
 
 namespace decant {
@@ -10,25 +12,31 @@ struct Route {
   size_t lane;
 };
 
-/// Sends batches along some routes: each row to all of them, or to one after the other.
+/// Sends batches along some routes. Each group of routes gets every row, and within a group the
+/// routes take turns.
 class Router {
  public:
-  Router(bool distribute, size_t batch_rows) : distribute_(distribute), batch_rows_(batch_rows) {}
+  explicit Router(size_t batch_rows) : batch_rows_(batch_rows) {}
 
-  void add(Route route) { routes_.push_back(route); }
-  bool leads_anywhere() const { return !routes_.empty(); }
+  /// Without a number, the route is a group by itself.
+  void add(Route route, std::optional<size_t> group);
+  bool leads_anywhere() const { return !groups_.empty(); }
 
   void send(const Batch& batch, const std::stop_token& stop);
   /// Ends every lane. One that carried nothing learns the fields `otherwise`, which may be null.
   void close(const SchemaPtr& otherwise);
 
  private:
-  void deal(const Batch& batch, const std::stop_token& stop);
+  struct Group {
+    std::vector<Route> routes;
+    size_t next = 0;
 
-  bool distribute_;
+    void deal(const Batch& batch, const std::stop_token& stop);
+  };
+
   size_t batch_rows_;
-  std::vector<Route> routes_;
-  size_t next_route_ = 0;
+  std::vector<Group> groups_;
+  std::map<size_t, size_t> numbered_groups_;
   SchemaPtr fields_;
 };
 

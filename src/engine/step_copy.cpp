@@ -62,26 +62,36 @@ StepCopy::StepCopy(RunState& run, size_t step, int copy)
       planned_(run.plan.steps[step]),
       copy_(copy),
       inbox_(batch_rows()),
-      ordinary_(planned_.step->distribute, batch_rows()),
-      errors_(true, batch_rows()) {
+      ordinary_(batch_rows()),
+      errors_(batch_rows()) {
   enter_step_copy(surroundings_, copy, planned_.copies);
   surroundings_.log = log().about(message("{}.{}", name(), copy));
   // A source that keeps a position must not be cut short while its rows go on to commit.
   const bool may_end_early = planned_.inputs.empty() && !planned_.type->side_effects;
   const std::stop_source& source = planned_.survives_failure ? run.stop_survivors
-                                   : may_end_early ? run.stop_sources
+                                   : may_end_early           ? run.stop_sources
                                                              : run.stop_main;
   surroundings_.stop = source.get_token();
 }
 
 void StepCopy::connect(const PlannedHop& hop, Route route) {
+  // In YAML the copies of a step share its rows, and each gets the whole of an info stream.
+  // In Kettle, one switch decides between dealing to all copies of all next steps and copying.
+  const bool kettle = conventions().kettle;
+  std::optional<size_t> group = hop.to;
+  if (!hop.is_error && !hop.is_target) {
+    if (kettle) group.reset();
+    if (planned_.step->distribute) group = run_.plan.steps.size();
+  }
+  if (hop.is_info && !kettle) group.reset();
+
   if (hop.is_error) {
-    errors_.add(route);
+    errors_.add(route, group);
   } else if (hop.is_target) {
     const std::string target = to_lower(run_.plan.steps[hop.to].step->name);
-    targets_.try_emplace(target, true, batch_rows()).first->second.add(route);
+    targets_.try_emplace(target, batch_rows()).first->second.add(route, group);
   } else {
-    ordinary_.add(route);
+    ordinary_.add(route, group);
   }
 }
 

@@ -42,6 +42,15 @@
   expect:
     pass: [[a], [a], [a]]
 
+- case: in YAML copies share the rows, and each has the whole lookup table
+  steps:
+    - {rows: {fields: [n, word], data: [[a, x], [b, y], [c, z]]}, name: words}
+    - rows: {fields: [n], data: [[b], [a], [c]]}
+    - lookup: {table: words, keys: n, values: word}
+      copies: 3
+  expect_unordered:
+    lookup: [[a, x], [b, y], [c, z]]
+
 - case: a step whose hops are all disabled does not run, and one without hops does
   behaviour: kettle
   steps:

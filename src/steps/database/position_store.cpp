@@ -18,13 +18,15 @@ namespace {
 bool is_preview(const Scope& scope) { return scope.variables().is_on("Internal.Preview"); }
 
 Error cannot_commit_together(std::string_view why) {
-  return Error("not_atomic", "the position could not commit together with the rows, because {}", why)
+  return Error("not_atomic", "the position could not commit together with the rows, because {}",
+               why)
       .note("a crash between the two would lose or double rows");
 }
 
 /// Of the first step that writes to a table.
 Text written_connection(const Scope& scope) {
-  for (const graph::Step& step : static_cast<const graph::Transformation&>(scope.document()).steps) {
+  for (const graph::Step& step :
+       static_cast<const graph::Transformation&>(scope.document()).steps) {
     const StepType* type = find_step_type(step.type, step.syntax);
     if (type == nullptr || type->source || !type->database_uses) continue;
     for (const DatabaseUse& use : type->database_uses(type->read_or_throw(step).get(), scope)) {
@@ -100,16 +102,21 @@ class TableStore : public PositionStore {
           .help("load each database in a transformation of its own");
     }
     // On a connection of its own, since on MySQL making a table would commit the run's transaction.
-    const auto database = db::connect(address, {context.conventions(), context.batch_rows(), context.stop()});
+    const auto database =
+        db::connect(address, {context.conventions(), context.batch_rows(), context.stop()});
     state::create_position_table(*database);
     const std::string name = context.resolve(options.name);
     const std::string target = loads.empty() ? "" : loads.front().use.table;
-    const std::string by_default = message("{} from {} by step {}", to_lower(target), to_lower(source), context.name());
+    const std::string by_default =
+        message("{} from {} by step {}", to_lower(target), to_lower(source), context.name());
     stored_ = state::read_position(*database, name.empty() ? by_default : name);
     has_rows_ = have_rows(*database, loads);
-    if (has_rows_ == false && !options.targets_may_empty && state::Position::parse(stored_.text).rows_delivered > 0) {
+    if (has_rows_ == false && !options.targets_may_empty &&
+        state::Position::parse(stored_.text).rows_delivered > 0) {
       throw Error("target_emptied", "earlier runs delivered rows, but table {} is empty", target)
-          .help("to read all rows again, choose a new `position_name`; if that is as it should be, set `targets_may_empty`");
+          .help(
+              "to read all rows again, choose a new `position_name`; if that is as it should be, "
+              "set `targets_may_empty`");
     }
   }
 
@@ -122,11 +129,13 @@ class TableStore : public PositionStore {
 
  private:
   /// Nothing where it says nothing about earlier runs, as for a table that each run empties.
-  static std::optional<bool> have_rows(db::Database& database, const std::vector<PlannedUse>& loads) {
+  static std::optional<bool> have_rows(db::Database& database,
+                                       const std::vector<PlannedUse>& loads) {
     std::optional<bool> found;
     for (const PlannedUse& load : loads) {
       if (load.use.truncates || load.use.table.empty()) return std::nullopt;
-      const db::Table table(database, database.dialect(), database.dialect().table(load.use.schema, load.use.table));
+      const db::Table table(database, database.dialect(),
+                            database.dialect().table(load.use.schema, load.use.table));
       found = found == true || database.query("SELECT 1 FROM " + table.name().sql)->next();
     }
     return found;
@@ -140,23 +149,35 @@ class TableStore : public PositionStore {
 }  // namespace
 
 void declare_position(PositionOptions& position, Options& options) {
-  options.text(position.connection, "position_connection").role(Role::Connection)
-      .help("The database that keeps the position, in its table decant_state; by default the one that the run writes to.");
-  options.text(position.name, "position_name").help("Its name there; by default made of the names of the target table, the source and the step.");
-  options.text(position.file, "position_file").role(Role::Path).help("Where the rows go to files, a file that keeps it instead.");
-  options.flag(position.targets_may_empty, "targets_may_empty").help("Goes on when the written tables are empty although rows were delivered.");
+  options.text(position.connection, "position_connection")
+      .role(Role::Connection)
+      .help(
+          "The database that keeps the position, in its table decant_state; by default the one "
+          "that the run writes to.");
+  options.text(position.name, "position_name")
+      .help(
+          "Its name there; by default made of the names of the target table, the source and the "
+          "step.");
+  options.text(position.file, "position_file")
+      .role(Role::Path)
+      .help("Where the rows go to files, a file that keeps it instead.");
+  options.flag(position.targets_may_empty, "targets_may_empty")
+      .help("Goes on when the written tables are empty although rows were delivered.");
 }
 
 std::vector<DatabaseUse> position_uses(const PositionOptions& options, const Scope& scope) {
   if (!options.file.empty() || is_preview(scope)) return {};
-  return {{.kind = DatabaseUse::Kind::Write,
-           .connection = options.connection.empty() ? written_connection(scope) : options.connection,
-           .table = std::string(state::kPositionTable)}};
+  return {
+      {.kind = DatabaseUse::Kind::Write,
+       .connection = options.connection.empty() ? written_connection(scope) : options.connection,
+       .table = std::string(state::kPositionTable)}};
 }
 
-std::unique_ptr<PositionStore> open_position(const PositionOptions& options, const std::string& source, StepContext& context) {
+std::unique_ptr<PositionStore> open_position(const PositionOptions& options,
+                                             const std::string& source, StepContext& context) {
   if (is_preview(context)) return std::make_unique<NoStore>();
-  if (!options.file.empty()) return std::make_unique<FileStore>(context.path(options.file), context);
+  if (!options.file.empty())
+    return std::make_unique<FileStore>(context.path(options.file), context);
   return std::make_unique<TableStore>(options, source, context);
 }
 

@@ -33,6 +33,7 @@ class PositionStore {
 
 /// Throws where the position could not commit together with the run's other writes.
 /// In a preview, it starts empty and keeps nothing.
-std::unique_ptr<PositionStore> open_position(const PositionOptions& options, const std::string& source, StepContext& context);
+std::unique_ptr<PositionStore> open_position(const PositionOptions& options,
+                                             const std::string& source, StepContext& context);
 
 }  // namespace decant
