@@ -5,7 +5,8 @@
 namespace decant {
 
 void Router::add(Route route, std::optional<size_t> group) {
-  const size_t place = group ? numbered_groups_.emplace(*group, groups_.size()).first->second : groups_.size();
+  const size_t place =
+      group ? numbered_groups_.emplace(*group, groups_.size()).first->second : groups_.size();
   if (place == groups_.size()) groups_.emplace_back();
   groups_[place].routes.push_back(route);
 }
@@ -33,7 +34,8 @@ void Router::Group::deal(const Batch& batch, const std::stop_token& stop) {
 
 void Router::close(const SchemaPtr& otherwise) {
   for (const Group& group : groups_) {
-    for (const Route& route : group.routes) route.inbox->close(route.lane, fields_ ? fields_ : otherwise);
+    for (const Route& route : group.routes)
+      route.inbox->close(route.lane, fields_ ? fields_ : otherwise);
   }
 }
 

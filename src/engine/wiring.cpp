@@ -44,7 +44,8 @@ StepCopies wire(RunState& run) {
     const PlannedHop& hop = plan.hops[index];
     const bool may_spill = may_need_to_spill(plan, index);
     // As in Kettle, equal numbers of copies connect one to one, and others all to all.
-    const bool one_to_one = copies[hop.from].size() == copies[hop.to].size() && (!hop.is_info || run.surroundings.conventions.kettle);
+    const bool one_to_one = copies[hop.from].size() == copies[hop.to].size() &&
+                            (!hop.is_info || run.surroundings.conventions.kettle);
     for (const auto& writer : copies[hop.from]) {
       for (const auto& reader : copies[hop.to]) {
         if (one_to_one && writer->copy() != reader->copy()) continue;
