@@ -42,7 +42,7 @@ class Workload:
 
 
 def read_csv(file: str = "sales.csv") -> Options:
-    return {"read_csv": {"file": file, "fields": FIELDS, "multiline": False}}
+    return {"read_csv": {"file": file, "fields": FIELDS}}
 
 
 def write_csv(fields: list[Options]) -> Options:

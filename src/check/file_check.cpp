@@ -26,11 +26,13 @@ class DryBinding final : public Surrounded<BindContext> {
     }
   }
 
+  /// In Kettle such a step never looks its fields up.
+  bool gets_no_rows() const { return conventions().kettle && !step_.type->source && input_->size() == 0; }
   bool knows_fields() const { return knows_fields_; }
 
   const SchemaPtr& input() const override { return input_; }
   bool has_input() const override { return has_input_; }
-  bool input_was_empty() const override { return !knows_fields_; }
+  bool input_was_empty() const override { return !knows_fields_ || gets_no_rows(); }
   SchemaPtr info_fields(std::string_view step) override {
     const SchemaPtr& fields = fields_[plan_.info_hop(step_, step)];
     return fields ? fields : share({});
@@ -53,7 +55,7 @@ bool is_about_support(const Diagnostic& problem) { return problem.code.starts_wi
 
 bool depends_on_the_machine(const Diagnostic& problem) {
   if (is_about_support(problem)) return false;
-  for (const char* code : {"unset_variable", "windows_path", "unknown_connection"}) {
+  for (const char* code : {"unset_variable", "windows_path", "unknown_connection", "variable_loop"}) {
     if (problem.code == code) return true;
   }
   return problem.message.find("${") != std::string::npos;
@@ -67,13 +69,14 @@ void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
                std::vector<SchemaPtr>& fields, std::vector<Diagnostic>& problems) {
   try {
     const SchemaPtr output = step.type->bind(step.options.get(), context).output;
-    if (!context.knows_fields()) return;
+    if (!context.knows_fields() || (context.gets_no_rows() && context.has_input())) return;
     SchemaPtr rejected = context.has_input() ? context.input() : output;
     if (step.step->on_error && rejected)
       rejected = ErrorRows(*step.step->on_error, context).fields_for(rejected);
     for (const size_t hop : step.outputs) fields[hop] = plan.hops[hop].is_error ? rejected : output;
   } catch (const std::exception&) {
     const Diagnostic problem = caught_in(*step.step);
+    if (problem.code == "unknown_field" && context.gets_no_rows()) return;
     if (context.knows_fields() || is_about_support(problem) || problem.code == "windows_path") {
       problems.push_back(problem);
     }

@@ -52,7 +52,9 @@ constexpr std::string_view kOracleTuning =
     " defaultbatchvalue defaultexecutebatch defaultfetchsize defaultrowprefetch includesynonyms "
     "oracle.jdbc.defaultlobprefetchsize oracle.jdbc.fanenabled oracle.jdbc.readtimeout "
     "oracle.jdbc.implicitstatementcachesize oracle.jdbc.timezoneasregion "
-    "oracle.net.connect_timeout oracle.net.disableoob remarksreporting usefetchsizewithlongcolumn ";
+    "oracle.net.connect_timeout oracle.net.disableoob remarksreporting usefetchsizewithlongcolumn "
+    // Real files carry these, which Oracle's JDBC driver does not know.
+    "characterencoding filter_schema_list logintimeout nls_territory usecursorfetch ";
 
 /// One setting at a time, with the tests that translating it takes.
 class Translator {

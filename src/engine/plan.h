@@ -31,6 +31,9 @@ struct PlannedStep {
   /// It holds rejected rows, or records a failure on the way to an Abort, so it runs to its end
   /// when another step fails, and what it wrote stays.
   bool survives_failure = false;
+
+  /// It reads rows and no hop brings any, as with a step left over on the canvas.
+  bool is_stray() const { return inputs.empty() && !type->source; }
   bool leads_to_abort = false;
 };
 

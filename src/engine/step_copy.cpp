@@ -126,7 +126,7 @@ void StepCopy::bind_and_run() {
   std::optional<Batch> first = read(Inbox::kMain);
   if (!first && planned_.survives_failure) throw_if_stopped(run_.stop_main.get_token());
   input_ = first ? first->schema() : inbox_.fields(Inbox::kMain, stop());
-  input_was_empty_ = !first && has_input();
+  input_was_empty_ = !first && (has_input() || planned_.is_stray());
 
   std::optional<Bound> bound = bind();
   output_ = bound ? bound->output : input_;

@@ -164,6 +164,15 @@
   expect: {select: []}
   expect_log: no row arrived
 
+- case: as in Kettle, steps left over on the canvas do no harm
+  behaviour: kettle
+  steps:
+    - rows: {fields: [n], data: [[a]]}
+    - {filter: gone = 1, from: []}
+    - sort: gone
+    - write_text: {file: stray.csv, fields: gone}
+  expect: {rows: [[a]]}
+
 - case: a misspelt field is named with the nearest one
   steps:
     - rows: {fields: [hiredate], data: [[a]]}

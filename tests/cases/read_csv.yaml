@@ -194,3 +194,11 @@
   steps:
     - read_csv: s3://bucket/in.csv
   error: 'cannot read from "s3:"'
+
+- case: one character as both separator and quote reads whole lines
+  behaviour: kettle
+  files: {in.txt: "a,\"b\"\nc\n"}
+  steps:
+    - read_csv: {file: in.txt, header: false, separator: "`", quote: "`", fields: line}
+  expect:
+    read_csv: [['a,"b"'], [c]]

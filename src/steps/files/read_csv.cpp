@@ -111,6 +111,8 @@ class ReadCsv : public Step {
         dialect_{kettle_ ? files::TextRules::KettleCsv : files::TextRules::Rfc4180,
                  context.resolve(csv.separator), context.resolve(csv.quote)},
         charset_(charset_of(csv.encoding, context)) {
+    // Kettle users give one odd character for both, to read whole lines.
+    if (kettle_ && dialect_.quote == dialect_.separator) dialect_.quote.clear();
     check_separator(dialect_);
     if (context.has_input()) {
       if (!context.input_was_empty()) {
