@@ -17,7 +17,7 @@ bool is_pipeline(const fs::path& path) {
   if (extension == ".ktr" || extension == ".kjb") return true;
   if (syntax_of(path) != Syntax::Yaml || path.filename() == "decant.yaml") return false;
   const std::string text = "\n" + read_whole_file(path);
-  return text.find("\ndecant:") != std::string::npos;
+  return text.find("\ndecant:") != std::string::npos && text.find("\ncopy:") == std::string::npos;
 }
 
 std::vector<std::string> pipelines_under(const std::string& folder) {

@@ -27,7 +27,7 @@ std::string help_of(const Command& command) {
   std::string text = message("{}\n\nUsage: decant {} {}{}\n", command.summary, command.name,
                              command.operands, command.flags.empty() ? "" : " [OPTION]...\n");
   for (const Flag& flag : command.flags) {
-    text += message("  {:<26}{}\n", message("{} {}", flag.name, flag.value), flag.help);
+    text += message("  {:<29}{}\n", message("{} {}", flag.name, flag.value), flag.help);
   }
   return text;
 }

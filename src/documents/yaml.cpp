@@ -97,8 +97,12 @@ void write_value(const Node& node, int depth, YAML::Emitter& out) {
 }  // namespace
 
 Node read_yaml_file(const std::string& path) {
+  return read_yaml_text(read_text_file(path, "UTF-8"), path);
+}
+
+Node read_yaml_text(const std::string& text, const std::string& path) {
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(read_text_file(path, "UTF-8"));
+    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
     if (documents.size() > 1) {
       throw Error("bad_yaml", "a second YAML document starts here")
           .at({path, documents[1].Mark().line + 1})

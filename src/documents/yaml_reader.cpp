@@ -269,6 +269,11 @@ graph::Connection read_yaml_connection(const Node& entry, const std::string& fil
 AnyDocument read_yaml_document(const Node& root, const std::string& file) {
   const YamlOutline yaml(file);
   yaml.check_version(root, true);
+  if (root.find("copy") != nullptr) {
+    throw Error("not_a_pipeline", "this file describes a copy, not a pipeline")
+        .at({file})
+        .help(message("`decant copy {}` runs it, and with --dry-run checks it", file));
+  }
   std::vector<std::string> keys = {"decant",     "name",        "description", "behaviour",
                                    "parameters", "connections", "notes",       "shared_objects"};
   if (root.find("entries") != nullptr) {
