@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "copy/spec_words.h"
 #include "values/conversion.h"
 
 namespace decant::copy {
@@ -19,13 +20,7 @@ class Listing {
     return std::string(trim(printer.print(batch_.value(row_, *index))));
   }
 
-  std::vector<std::string> names(std::string_view column) const {
-    std::vector<std::string> names;
-    for (const std::string& name : split(text(column), ",")) {
-      if (!trim(name).empty()) names.emplace_back(trim(name));
-    }
-    return names;
-  }
+  std::vector<std::string> names(std::string_view column) const { return names_in(text(column)); }
 
   bool is_enabled() const {
     const Value flag =

@@ -5,6 +5,7 @@
 
 #include "copy/control_table.h"
 #include "copy/copy_run.h"
+#include "copy/place.h"
 #include "engine/surroundings.h"
 
 namespace decant::copy {
@@ -22,15 +23,7 @@ Place place_of(const std::string& written, End end, const CopyContext& context) 
   const Surrounded scope(
       {.project = &project, .document = &none, .variables = project.variables.over_environment()});
   const std::string resolved = scope.resolve(written);
-  const bool is_named =
-      std::ranges::any_of(project.connections, [&](const graph::Connection& connection) {
-        return equals_ignoring_case(connection.name, resolved);
-      });
-  // A scheme has two letters at least, unlike a Windows drive.
-  const size_t colon = resolved.find(':');
-  const bool is_url = colon != std::string::npos && colon > 1 && resolved.find('/') > colon &&
-                      !resolved.starts_with("file:");
-  if (!is_named && !is_url) {
+  if (kind_of_place(written, project) == PlaceKind::Path) {
     if (resolved.find("${") != std::string::npos)
       throw Error("unset_variable", "a variable in {} is not set", resolved);
     return {.path = project.local_path(resolved)};

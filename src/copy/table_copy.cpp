@@ -154,6 +154,7 @@ TableCopy::TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started)
                       .native_type = constant ? "text" : "timestamptz"};
     load_.shape.columns.push_back({name, field});
   }
+  written_fields_ = load_.shape.schema();
   if (!table.cursor.empty()) {
     resume();
   } else if (table.mode == Mode::Unset) {
@@ -164,6 +165,13 @@ TableCopy::TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started)
     throw Error("no_key", "a merge needs a key, and there is no primary key")
         .help("name the columns with --key");
   }
+}
+
+Batch TableCopy::with_added_columns(const Batch& batch) const {
+  std::vector<Column> columns;
+  columns.reserve(added_.size());
+  for (const Value& value : added_) columns.push_back(Column::repeat(value, batch.rows()));
+  return batch.extended(written_fields_, columns);
 }
 
 void TableCopy::resume() {
@@ -210,7 +218,6 @@ std::vector<Part> TableCopy::parts(bool in_snapshot) {
 
 uint64_t TableCopy::move_rows(TableWriter& writer, bool in_snapshot, const CopyContext& context) {
   const SchemaPtr read_fields = source_shape_.schema();
-  const SchemaPtr written_fields = load_.shape.schema();
   PlannedGraph graph(table_.name);
   const std::vector<Part> all = parts(in_snapshot);
   for (size_t i = 0; i < all.size(); ++i) {
@@ -225,13 +232,8 @@ uint64_t TableCopy::move_rows(TableWriter& writer, bool in_snapshot, const CopyC
       });
     });
   }
-  const auto write = [&](const Batch& batch) {
-    std::vector<Column> columns;
-    columns.reserve(added_.size());
-    for (const Value& value : added_) columns.push_back(Column::repeat(value, batch.rows()));
-    writer.write(batch.extended(written_fields, columns));
-  };
-  graph.add("write", [&] { return Bound{written_fields, std::make_unique<Write>(write)}; });
+  const auto write = [&](const Batch& batch) { writer.write(with_added_columns(batch)); };
+  graph.add("write", [&] { return Bound{written_fields_, std::make_unique<Write>(write)}; });
 
   const uint64_t rows = graph.run(context).counts.output;
   writer.commit(incremental_ ? incremental_->position().to_text() : "");

@@ -13,6 +13,8 @@ class TableCopy {
   TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started);
 
   const Load& load() const { return load_; }
+  /// Rows of the source, as the load has them.
+  Batch with_added_columns(const Batch& batch) const;
   /// Null for a full copy.
   state::IncrementalRead* incremental() { return incremental_ ? &*incremental_ : nullptr; }
 
@@ -28,6 +30,7 @@ class TableCopy {
   TableShape source_shape_;
   std::vector<Value> added_;
   Load load_;
+  SchemaPtr written_fields_;
   std::optional<state::IncrementalRead> incremental_;
 };
 

@@ -1,0 +1,418 @@
+#include "copy/verify.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/cancellation.h"
+#include "copy/table_copy.h"
+#include "copy/verify_rows.h"
+#include "spill/row_buffer.h"
+#include "values/conversion.h"
+
+namespace decant::copy {
+namespace {
+
+using Walk = SortedRows::Walk;
+
+const Conventions kExact{.kettle = false, .empty_is_null = false};
+
+/// The column of exactly that name, or else one in another letter case.
+std::optional<size_t> find_column(const Schema& fields, const std::string& name) {
+  const auto exact = std::ranges::find(fields, name, &Field::name);
+  return exact != fields.end() ? std::optional<size_t>(exact - fields.begin()) : fields.find(name);
+}
+
+/// The first columns of chosen rows, which outgrow memory onto disk.
+class ChosenRows {
+ public:
+  explicit ChosenRows(MemoryBudget& memory) : rows_(memory) {}
+
+  void add(const Walk& walk, size_t columns) {
+    if (!builder_) {
+      const std::vector<Field>& fields = walk.batch().schema()->fields();
+      builder_.emplace(
+          share(Schema({fields.begin(), fields.begin() + static_cast<ptrdiff_t>(columns)})));
+    }
+    for (size_t i = 0; i < columns; ++i)
+      (*builder_)[i].append(walk.batch().stored()[i], walk.row());
+    builder_->end_row();
+    if (builder_->bytes() >= kBatchBytes) rows_.add(builder_->finish());
+  }
+
+  void for_each(const Receiver& receive) {
+    if (builder_ && builder_->rows() > 0) rows_.add(builder_->finish());
+    rows_.for_each(receive);
+  }
+
+ private:
+  std::optional<BatchBuilder> builder_;
+  RowBuffer rows_;
+};
+
+/// What would make the target agree.
+struct Mends {
+  explicit Mends(MemoryBudget& memory) : keys_to_remove(memory), rows_to_write(memory) {}
+
+  ChosenRows keys_to_remove;
+  ChosenRows rows_to_write;
+  /// Why they cannot be made.
+  std::optional<Error> obstacle;
+};
+
+/// The rows that the next run of an incremental append will look at. It would deliver again those
+/// that a repair had inserted.
+class DueRows {
+ public:
+  DueRows(const state::IncrementalRead& read, size_t column)
+      : cursor_(read.cursor()),
+        column_(column),
+        settled_(read.position().settled),
+        floor_(read.position().floor) {}
+
+  size_t column() const { return column_; }
+
+  /// For a walk over whole rows of the source.
+  bool include(const Walk& walk) const {
+    const std::optional<state::Mark> mark =
+        cursor_.marks(walk.batch().slice(walk.row(), 1)).front();
+    return !mark || (mark >= settled_ && mark > floor_);
+  }
+
+  std::string text() const {
+    const std::string& name = cursor_.field().name;
+    if (floor_ && floor_ >= settled_)
+      return message("{} is above {}, or NULL", name, cursor_.text(*floor_));
+    return settled_ ? message("{} is at least {}, or NULL", name, cursor_.text(*settled_))
+                    : message("no value of {} is settled yet", name);
+  }
+
+ private:
+  state::Cursor cursor_;
+  size_t column_;
+  std::optional<state::Mark> settled_;
+  std::optional<state::Mark> floor_;
+};
+
+/// The rows of both sides that have one key.
+struct KeyGroup {
+  /// At the first such row of each side.
+  std::optional<Walk> source;
+  std::optional<Walk> target;
+  uint64_t in_source = 0;
+  uint64_t in_target = 0;
+};
+
+class TableVerification {
+ public:
+  TableVerification(CopyPlan& plan, const TableSpec& table, const CopyContext& context,
+                    const VerifyOptions& options, Verdict& verdict)
+      : plan_(plan),
+        table_(table),
+        context_(context),
+        options_(options),
+        verdict_(verdict),
+        spill_{context.runtime.memory, context.runtime.batch_rows, context.stop},
+        shape_(plan.source->describe(table)),
+        fields_(shape_.schema()) {
+    choose_key();
+    find_due_rows();
+  }
+
+  void run() {
+    // The target first: a row that a run delivers meanwhile must not look like one that was
+    // deleted.
+    std::optional<SortedRows> target;
+    target.emplace(read_target(verdict_.found));
+    const SortedRows source = read_source();
+    Mends mends(context_.runtime.memory);
+    compare(source, *target, verdict_.found, options_.repair ? &mends : nullptr);
+    verdict_.agrees = is_whole(verdict_.found);
+    if (verdict_.agrees || !options_.repair) return;
+
+    target.reset();
+    mend(mends);
+    verdict_.repaired = true;
+    Comparison after;
+    compare(source, read_target(after), after, nullptr);
+    verdict_.agrees = is_whole(after);
+    if (verdict_.agrees) return;
+    throw Error("still_differs", "after the repair there are still {}",
+                counted(after.differences() - after.due, "difference"))
+        .help(
+            "verify again to list them: something else writes to the target, or it changes the "
+            "values that it is given");
+  }
+
+ private:
+  bool is_whole(const Comparison& comparison) const {
+    return !comparison.lacks_table && comparison.lacked_columns.empty() &&
+           comparison.differences() == (options_.repair ? comparison.due : 0);
+  }
+
+  void choose_key() {
+    std::vector<std::string> names = options_.keys.empty() ? table_.keys : options_.keys;
+    if (names.empty()) names = shape_.primary_key;
+    verdict_.has_key = !names.empty();
+    for (const std::string& name : verdict_.has_key ? names : fields_->names()) {
+      const std::optional<size_t> index = find_column(*fields_, name);
+      if (!index) {
+        throw Error("unknown_column", "the key \"{}\" is not among the compared columns", name)
+            .help(did_you_mean(name, fields_->names()));
+      }
+      keys_.push_back(*index);
+      verdict_.key_columns.push_back((*fields_)[*index].name);
+    }
+  }
+
+  void find_due_rows() {
+    if (table_.cursor.empty() || !options_.repair) return;
+    state::IncrementalSource source = incremental_source(plan_, table_, shape_);
+    const std::string position = stored_position(plan_, table_).text;
+    if (source.merges || (position.empty() && table_.last_value.empty())) return;
+    const size_t column = fields_->index(source.cursor);
+    due_.emplace(state::IncrementalRead(std::move(source), position, table_.last_value), column);
+    verdict_.due_rows = due_->text();
+  }
+
+  /// Each of the source's columns that the target has, in the source's order.
+  std::optional<TableSpec> target_columns(Source& target, Comparison& comparison) const {
+    TableSpec table{.name = table_.target};
+    SchemaPtr fields;
+    try {
+      fields = target.describe(table).schema();
+    } catch (const Error&) {
+      if (plan_.target->has_rows(table.name)) throw;
+      comparison.lacks_table = true;
+      return std::nullopt;
+    }
+    for (const Field& field : *fields_) {
+      const std::optional<size_t> index = find_column(*fields, field.name);
+      if (index) table.columns.push_back((*fields)[*index].name);
+      if (index) continue;
+      if (verdict_.has_key && std::ranges::count(verdict_.key_columns, field.name) > 0) {
+        throw Error("unknown_column", "the target has no column \"{}\", which is part of the key",
+                    field.name);
+      }
+      comparison.lacked_columns.push_back(field.name);
+    }
+    return table;
+  }
+
+  SortedRows read_target(Comparison& comparison) {
+    const std::unique_ptr<Source> target = plan_.target->as_source();
+    const std::optional<TableSpec> table = target_columns(*target, comparison);
+    const TableShape shape = table ? target->describe(*table) : TableShape();
+    const SchemaPtr fields = shape.schema();
+    // The source's rows are read once, so its forms stay as the first look at the target made them.
+    const bool is_first_look = forms_.empty();
+    std::vector<ComparedColumn> columns;
+    for (size_t i = 0; i < fields_->size(); ++i) {
+      const Field& field = (*fields_)[i];
+      const std::optional<size_t> index = find_column(*fields, field.name);
+      if (is_first_look) forms_.emplace_back(field, index ? (*fields)[*index] : field);
+      columns.push_back({index, forms_[i]});
+    }
+    target_keys_.clear();
+    std::vector<size_t> kept;
+    for (const size_t key : keys_) {
+      target_keys_.push_back(columns[key].index ? kept.size() : kNoRow);
+      if (columns[key].index) kept.push_back(*columns[key].index);
+    }
+    return sorted(table ? target->parts(*table, shape, 1) : std::vector<Part>(), columns, kept);
+  }
+
+  SortedRows read_source() {
+    std::vector<ComparedColumn> columns;
+    columns.reserve(forms_.size());
+    for (const CanonicalForm& form : forms_) columns.push_back({columns.size(), form});
+    std::vector<size_t> kept(options_.repair ? fields_->size() : keys_.size());
+    std::iota(kept.begin(), kept.end(), 0);
+    source_keys_ = options_.repair ? keys_ : kept;
+    return sorted(plan_.source->parts(table_, shape_, 1), columns, options_.repair ? kept : keys_);
+  }
+
+  SortedRows sorted(const std::vector<Part>& parts, const std::vector<ComparedColumn>& columns,
+                    const std::vector<size_t>& kept) const {
+    std::vector<ComparedColumn> keys;
+    keys.reserve(keys_.size());
+    for (const size_t key : keys_) keys.push_back(columns[key]);
+    return {parts, keys, verdict_.has_key ? columns : std::vector<ComparedColumn>(), kept, spill_};
+  }
+
+  static uint64_t pass_key(Walk& walk, std::string_view key) {
+    uint64_t rows = 0;
+    for (; !walk.at_end() && walk.key() == key; walk.advance()) ++rows;
+    return rows;
+  }
+
+  void compare(const SortedRows& source_rows, const SortedRows& target_rows, Comparison& comparison,
+               Mends* mends) const {
+    comparison.source_rows = source_rows.size();
+    comparison.target_rows = target_rows.size();
+    std::array<uint64_t, 4> listed{};
+    Walk source(source_rows);
+    Walk target(target_rows);
+    while (!source.at_end() || !target.at_end()) {
+      throw_if_stopped(context_.stop);
+      KeyGroup group;
+      if (!source.at_end() && (target.at_end() || source.key() <= target.key()))
+        group.source = source;
+      if (!target.at_end() && (source.at_end() || target.key() <= source.key()))
+        group.target = target;
+      if (group.source) group.in_source = pass_key(source, group.source->key());
+      if (group.target) group.in_target = pass_key(target, group.target->key());
+      const std::optional<Fault> fault = fault_of(group);
+      if (!fault) continue;
+
+      const auto kind = static_cast<size_t>(*fault);
+      const uint64_t count = verdict_.has_key ? 1
+                                              : std::max(group.in_source, group.in_target) -
+                                                    std::min(group.in_source, group.in_target);
+      comparison.counts[kind] += count;
+      if (listed[kind]++ < options_.limit) comparison.listed.push_back(difference(*fault, group));
+      if (is_due(*fault, group)) {
+        comparison.due += count;
+      } else if (mends != nullptr && !mends->obstacle) {
+        plan_mend(*fault, group, *mends);
+      }
+    }
+  }
+
+  std::optional<Fault> fault_of(const KeyGroup& group) const {
+    if (verdict_.has_key && group.in_source > 0 && std::max(group.in_source, group.in_target) > 1)
+      return Fault::Repeated;
+    if (group.in_source != group.in_target)
+      return group.in_source > group.in_target ? Fault::Missing : Fault::Extra;
+    if (group.source->values() != group.target->values()) return Fault::Changed;
+    return std::nullopt;
+  }
+
+  /// A row that the target holds with the same cursor value has been delivered, so it can be
+  /// mended.
+  bool is_due(Fault fault, const KeyGroup& group) const {
+    if (!due_ || fault == Fault::Extra || !due_->include(*group.source)) return false;
+    if (fault == Fault::Missing) return true;
+    if (group.in_source > 1) return false;
+    Walk target = *group.target;
+    for (uint64_t i = 0; i < group.in_target; ++i, target.advance()) {
+      if (std::ranges::count(differing_columns(group.source->values(), target.values()),
+                             due_->column()) == 0)
+        return false;
+    }
+    return true;
+  }
+
+  std::vector<Value> key_of(const KeyGroup& group) const {
+    const Walk& walk = group.source ? *group.source : *group.target;
+    std::vector<Value> key;
+    for (const size_t index : group.source ? source_keys_ : target_keys_) {
+      key.push_back(index == kNoRow ? Value() : walk.batch().value(walk.row(), index));
+    }
+    return key;
+  }
+
+  Difference difference(Fault fault, const KeyGroup& group) const {
+    Difference difference{fault, key_of(group), {}, group.in_source, group.in_target};
+    if (fault != Fault::Changed) return difference;
+    for (const size_t column : differing_columns(group.source->values(), group.target->values())) {
+      difference.columns.push_back((*fields_)[column].name);
+    }
+    return difference;
+  }
+
+  void plan_mend(Fault fault, const KeyGroup& group, Mends& mends) const {
+    if (!verdict_.has_key) {
+      mends.obstacle =
+          Error("no_key", "a repair needs a key, and there is no primary key")
+              .help("name the columns with --key, or copy the table again with --mode replace");
+    } else if (group.in_source > 1 || std::ranges::any_of(key_of(group), &Value::is_null)) {
+      mends.obstacle =
+          Error("bad_key", "nothing was repaired, since {}",
+                group.in_source > 1 ? "the source repeats a key" : "a key is NULL")
+              .help("choose another --key, or copy the table again with --mode replace");
+    } else {
+      if (fault == Fault::Extra || fault == Fault::Repeated)
+        mends.keys_to_remove.add(*group.target, keys_.size());
+      if (fault != Fault::Extra) mends.rows_to_write.add(*group.source, fields_->size());
+    }
+  }
+
+  /// The target's keys, in the types of the source.
+  Batch as_source_keys(const Batch& keys) const {
+    std::vector<Field> fields;
+    std::vector<Column> columns = keys.stored();
+    for (size_t i = 0; i < columns.size(); ++i) {
+      const Field& field = fields.emplace_back((*fields_)[keys_[i]]);
+      if (columns[i].type() == field.type) continue;
+      columns[i] = Converter({.name = field.name}, field.type, kExact)
+                       .convert(TextPrinter({.type = columns[i].type()}, kExact).print(columns[i]));
+    }
+    return {share(Schema(std::move(fields))), std::move(columns), keys.rows()};
+  }
+
+  void mend(Mends& mends) const {
+    if (mends.obstacle) throw Error(*mends.obstacle);
+    TableSpec whole = table_;
+    whole.cursor.clear();
+    whole.keys = verdict_.has_key ? verdict_.key_columns : std::vector<std::string>();
+    whole.mode = verdict_.has_key ? Mode::Merge : Mode::Append;
+    const TableCopy copy(plan_, whole, now());
+    const std::unique_ptr<TableWriter> writer = plan_.target->open(copy.load(), context_.stop);
+    // Removals first: a collation or another unique column may take an old row and a new one for
+    // the same.
+    mends.keys_to_remove.for_each([&](const Batch& keys) { writer->remove(as_source_keys(keys)); });
+    mends.rows_to_write.for_each(
+        [&](const Batch& rows) { writer->write(copy.with_added_columns(rows)); });
+    writer->commit("");
+  }
+
+  CopyPlan& plan_;
+  const TableSpec& table_;
+  const CopyContext& context_;
+  const VerifyOptions& options_;
+  Verdict& verdict_;
+  SpillSettings spill_;
+  TableShape shape_;
+  SchemaPtr fields_;
+  /// Where the key's columns are among the source's fields, and among what each side's rows keep.
+  std::vector<size_t> keys_;
+  std::vector<size_t> source_keys_;
+  std::vector<size_t> target_keys_;
+  std::vector<CanonicalForm> forms_;
+  std::optional<DueRows> due_;
+};
+
+Verdict verify_table(CopyPlan& plan, const TableSpec& table, const CopyContext& context,
+                     const VerifyOptions& options) {
+  Verdict verdict{.table = table.name, .target = table.target};
+  try {
+    TableVerification(plan, table, context, options, verdict).run();
+  } catch (const std::exception&) {
+    verdict.error = current_error().at({"table " + table.name}).diagnostic();
+  }
+  return verdict;
+}
+
+}  // namespace
+
+std::vector<Verdict> verify(CopyPlan& plan, const CopyContext& context,
+                            const VerifyOptions& options) {
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(plan.tables.size());
+  for (const TableSpec& table : plan.tables)
+    verdicts.push_back(verify_table(plan, table, context, options));
+
+  // A foreign key may have refused what it allows now that another table is mended.
+  for (bool may_succeed = std::ranges::any_of(verdicts, &Verdict::repaired);
+       std::exchange(may_succeed, false);) {
+    for (size_t i = 0; i < verdicts.size(); ++i) {
+      const std::optional<Diagnostic>& error = verdicts[i].error;
+      if (!error || error->code != "row_refused" || verdicts[i].repaired) continue;
+      verdicts[i] = verify_table(plan, plan.tables[i], context, options);
+      may_succeed |= verdicts[i].repaired;
+    }
+  }
+  return verdicts;
+}
+
+}  // namespace decant::copy
