@@ -27,7 +27,9 @@ class DryBinding final : public Surrounded<BindContext> {
   }
 
   /// In Kettle such a step never looks its fields up.
-  bool gets_no_rows() const { return conventions().kettle && !step_.type->source && input_->size() == 0; }
+  bool gets_no_rows() const {
+    return conventions().kettle && !step_.type->source && input_->size() == 0;
+  }
   bool knows_fields() const { return knows_fields_; }
 
   const SchemaPtr& input() const override { return input_; }
@@ -55,7 +57,8 @@ bool is_about_support(const Diagnostic& problem) { return problem.code.starts_wi
 
 bool depends_on_the_machine(const Diagnostic& problem) {
   if (is_about_support(problem)) return false;
-  for (const char* code : {"unset_variable", "windows_path", "unknown_connection", "variable_loop"}) {
+  for (const char* code :
+       {"unset_variable", "windows_path", "unknown_connection", "variable_loop"}) {
     if (problem.code == code) return true;
   }
   return problem.message.find("${") != std::string::npos;

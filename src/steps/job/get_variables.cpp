@@ -71,7 +71,8 @@ Bound bind(const GetVariablesOptions& options, BindContext& context) {
     if (field.format.length < 0) field.format.length = longest;
     if (field.format.precision < 0) field.format.precision = default_precision;
     field.origin = context.name();
-    if (!context.has_input() || !context.input_was_empty()) values.push_back(value_of(item, field, context));
+    if (!context.has_input() || !context.input_was_empty())
+      values.push_back(value_of(item, field, context));
     fields.add(std::move(field));
   }
   return add_values(share(std::move(fields)), context, [values](StepContext&) { return values; });

@@ -1,0 +1,249 @@
+#include "copy/files/file_source.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "copy/files/column_types.h"
+#include "copy/files/csv_file.h"
+#include "copy/files/stored_table.h"
+#include "expr/predicate.h"
+#include "files/file_system.h"
+#include "files/text/header.h"
+
+namespace decant::copy {
+namespace {
+
+void add_fields(const expr::Condition& condition, std::set<std::string>& names) {
+  if (!condition.left.empty()) names.insert(condition.left);
+  if (!condition.right.empty()) names.insert(condition.right);
+  for (const expr::Condition& part : condition.parts) add_fields(part, names);
+}
+
+/// A table's filter, and the columns to read for it: those wanted, and then those it tests.
+class Filter {
+ public:
+  Filter(const std::string& text, const TableShape& wanted, const TableShape& whole)
+      : read_(wanted), schema_(wanted.schema()) {
+    if (text.empty()) return;
+    const expr::Condition condition = expr::parse_condition(text);
+    std::set<std::string> names;
+    add_fields(condition, names);
+    for (const std::string& name : names) {
+      if (places_among({name}, column_names(read_.columns))[0] != kAbsent) continue;
+      read_.columns.push_back(whole.columns[required_places({name}, whole)[0]]);
+    }
+    predicate_.emplace(condition, *read_.schema(), files::exact_conventions(), Variables());
+  }
+
+  const TableShape& columns_to_read() const { return read_; }
+
+  Batch applied(const Batch& batch) const {
+    if (!predicate_) return batch;
+    const std::vector<uint8_t> passes = predicate_->test(batch);
+    Rows rows;
+    for (size_t row = 0; row < passes.size(); ++row) {
+      if (passes[row] != 0) rows.push_back(row);
+    }
+    return batch.selected(schema_, files::places_in_order(schema_->size())).take(rows);
+  }
+
+ private:
+  TableShape read_;
+  SchemaPtr schema_;
+  std::optional<expr::Predicate> predicate_;
+};
+
+TableShape with_columns(const TableShape& whole, const std::vector<std::string>& names) {
+  if (names.empty()) return whole;
+  TableShape shape{{}, whole.primary_key, whole.product};
+  for (const size_t place : required_places(names, whole)) {
+    shape.columns.push_back(whole.columns[place]);
+  }
+  const auto key_places = places_among(shape.primary_key, column_names(shape.columns));
+  if (std::ranges::count(key_places, kAbsent) > 0) shape.primary_key.clear();
+  return shape;
+}
+
+/// A partition's folder counts, so that such a table is refused and not passed over.
+bool holds_data(const files::FileInfo& folder) {
+  if (!folder.is_readable) return true;
+  const auto is_data = [](const files::FileInfo& entry) {
+    const std::string name = entry.name();
+    return is_data_name(name) && (entry.is_folder ? name.find('=') != std::string::npos
+                                                  : format_by_name(name) != FileFormat::Unset);
+  };
+  return std::ranges::any_of(files::file_system_of(folder.path).list(folder.path), is_data);
+}
+
+class FileSource final : public Source {
+ public:
+  FileSource(std::string path, EndpointSettings settings, bool is_target)
+      : path_(std::move(path)),
+        settings_(std::move(settings)),
+        chosen_(chosen_columns(settings_.csv)),
+        is_file_(is_single_file(path_)),
+        is_target_(is_target) {}
+
+  std::string display() const override { return path_; }
+  bool take_snapshot() override { return false; }
+
+  std::vector<std::string> tables() override {
+    if (is_file_) return {stem_of(path_)};
+    // A run that was killed may have committed a table whose files are not in place yet.
+    for (const files::FileInfo& record : entries(path_ + "/_decant")) {
+      constexpr std::string_view kEnding = ".journal";
+      const std::string name = record.name();
+      if (!name.ends_with(kEnding)) continue;
+      TablePlace::of_file(message("{}/{}", path_, name.substr(0, name.size() - kEnding.size())))
+          .steady(settings_.stop);
+    }
+    std::set<std::string> names;
+    for (const files::FileInfo& entry : entries(path_)) {
+      if (entry.is_folder && is_data_name(entry.name()) && holds_data(entry)) {
+        names.insert(table_of_folder(entry.name()));
+      } else if (is_loose_table(entry)) {
+        names.insert(stem_of(entry.path));
+      }
+    }
+    return {names.begin(), names.end()};
+  }
+
+  TableShape describe(const TableSpec& table) override {
+    const auto stored = examined(table);
+    const TableShape whole = with_chosen_types(stored->shape());
+    TableShape shape = with_columns(whole, table.columns);
+    stored->files().back().check_readable(Filter(table.filter, shape, whole).columns_to_read());
+    return shape;
+  }
+
+  /// One part, since the order of a table's rows decides which of a key's is the last.
+  std::vector<Part> parts(const TableSpec& table, const TableShape& shape, int /*most*/) override {
+    const auto stored = examined(table);
+    const Filter filter(table.filter, shape, with_chosen_types(stored->shape()));
+    return {[stored, filter, rows = settings_.batch_rows](const Receiver& receive,
+                                                          const std::stop_token& stop) {
+      const auto pass_on = [&](const Batch& batch) {
+        if (const Batch kept = filter.applied(batch); !kept.empty()) receive(kept);
+      };
+      for (const DataFile& file : stored->files()) {
+        file.read(filter.columns_to_read(), rows, pass_on, stop);
+      }
+    }};
+  }
+
+ private:
+  static std::vector<files::FileInfo> entries(const std::string& folder) {
+    const files::FileSystem& system = files::file_system_of(folder);
+    return system.info(folder) ? system.list(folder) : std::vector<files::FileInfo>();
+  }
+
+  bool is_loose_table(const files::FileInfo& entry) const {
+    return !is_target_ && !entry.is_folder && is_data_name(entry.name()) &&
+           format_by_name(entry.path) != FileFormat::Unset;
+  }
+
+  Error unknown_table(const std::string& name) {
+    return Error("unknown_table", "{} has no table \"{}\"", path_, name)
+        .help(is_file_ ? message("a file is one table, here \"{}\"", stem_of(path_)) : "")
+        .help(did_you_mean(name, tables()));
+  }
+
+  TablePlace place_of(const std::string& name) {
+    if (is_file_) {
+      if (!is_target_ && name != stem_of(path_)) throw unknown_table(name);
+      return TablePlace::of_file(path_);
+    }
+    const TablePlace subfolder = TablePlace::in_folder(path_, name);
+    std::vector<TablePlace> places;
+    for (const files::FileInfo& entry : entries(path_)) {
+      if (is_loose_table(entry) && stem_of(entry.path) == name) {
+        places.push_back(TablePlace::of_file(message("{}/{}", path_, entry.name())));
+      } else if (entry.is_folder && table_of_folder(entry.name()) == name && holds_data(entry)) {
+        places.push_back(subfolder);
+      }
+    }
+    if (places.size() > 1) {
+      throw Error("ambiguous_table", "both {} and {} would be the table \"{}\"", places[0].data(),
+                  places[1].data(), name)
+          .help("name the file itself as the source, or move one of them");
+    }
+    return places.empty() ? subfolder : places[0];
+  }
+
+  /// Examining may mean reading all of it, so that is done again only when its files have changed.
+  std::shared_ptr<const StoredTable> examined(const TableSpec& table) {
+    if (!table.query.empty()) {
+      throw Error("unsupported", "a query needs a database, and {} is not one", path_)
+          .help("choose rows and columns of a file with a filter and a list of columns");
+    }
+    const TablePlace place = place_of(table.name);
+    std::shared_ptr<StoredTable> stored;
+    {
+      const auto steady = place.steady(settings_.stop);
+      stored = std::make_shared<StoredTable>(place);
+    }
+    if (stored->files().empty()) throw unknown_table(table.name);
+    {
+      const std::scoped_lock lock(mutex_);
+      const auto& known = examined_[table.name];
+      if (known && known->version() == stored->version()) return known;
+    }
+    stored->examine(settings_.csv, settings_.log, settings_.stop);
+    if (stored->shape().columns.empty()) {
+      throw Error("empty_file", "{} is empty, so it names no columns", place.data());
+    }
+    if (is_file_) required_places(column_names(chosen_), stored->shape());
+    const std::scoped_lock lock(mutex_);
+    return examined_[table.name] = stored;
+  }
+
+  TableShape with_chosen_types(TableShape shape) const {
+    const auto places = places_among(column_names(chosen_), column_names(shape.columns));
+    for (size_t index = 0; index < places.size(); ++index) {
+      if (places[index] == kAbsent) continue;
+      if (shape.product != db::Product::PostgreSql) shape = without_product(std::move(shape));
+      shape.columns[places[index]].field = chosen_[index].field;
+    }
+    return shape;
+  }
+
+  std::string path_;
+  EndpointSettings settings_;
+  std::vector<db::ColumnInfo> chosen_;
+  bool is_file_;
+  bool is_target_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<const StoredTable>> examined_;
+};
+
+}  // namespace
+
+void check_folder_or_file(const std::string& path) {
+  files::check_writable_scheme(path);
+  const auto info = files::file_system_of(path).info(path);
+  if (!info || info->is_folder || is_single_file(path)) return;
+  throw Error("unknown_format", "{} is neither a folder nor a file of a known format", path)
+      .help(
+          "a file's name ends in .csv, .tsv, .jsonl, .ndjson or .parquet, or for text in .gz "
+          "after that; an SQLite database is sqlite:PATH");
+}
+
+std::unique_ptr<Source> source_of_target(const std::string& path,
+                                         const EndpointSettings& settings) {
+  return std::make_unique<FileSource>(path, settings, true);
+}
+
+std::unique_ptr<Source> file_source(const std::string& path, const EndpointSettings& settings) {
+  check_folder_or_file(path);
+  if (is_single_file(path)) TablePlace::of_file(path).steady(settings.stop);
+  if (!files::file_system_of(path).info(path)) {
+    throw Error("io", "there is no file or folder {}", path);
+  }
+  EndpointSettings own = settings;
+  own.csv = checked(settings.csv);
+  return std::make_unique<FileSource>(path, std::move(own), false);
+}
+
+}  // namespace decant::copy

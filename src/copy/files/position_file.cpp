@@ -1,0 +1,54 @@
+#include "copy/files/position_file.h"
+
+#include "base/file_text.h"
+#include "copy/files/stored_table.h"
+
+namespace decant::copy {
+namespace {
+
+std::string path_of(const TablePlace& place, const std::string& key) {
+  return place.record(checksum(key) + ".position");
+}
+
+/// The revision and the text follow, each from a new line.
+std::string heading(const std::string& key) {
+  return message("decant position 1\n{}\n", json_string(key));
+}
+
+}  // namespace
+
+state::StoredPosition read_position(const TablePlace& place, const std::string& key) {
+  const std::string path = path_of(place, key);
+  if (::access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)) return {key};
+  const std::string text = read_whole_file(path);
+  const std::string start = heading(key);
+  const size_t end = text.find('\n', start.size());
+  if (text.starts_with(start) && end != std::string::npos) {
+    if (const auto revision = parse_integer(text.substr(start.size(), end - start.size()))) {
+      return {key, *revision, text.substr(end + 1)};
+    }
+  }
+  throw Error("bad_record", "cannot understand the position in {}", path)
+      .at({path})
+      .help("if a newer version of decant wrote it, use that one");
+}
+
+void check_unmoved(const TablePlace& place, const state::StoredPosition& read) {
+  if (read_position(place, read.key).revision == read.revision) return;
+  throw Error("concurrent_run", "another run has written {} since this one began", place.data())
+      .help("run it again");
+}
+
+void stage_position(const TablePlace& place, const state::StoredPosition& read,
+                    const std::string& text, files::Staging& staging) {
+  stage_text(path_of(place, read.key),
+             message("{}{}\n{}", heading(read.key), read.revision + 1, text), staging);
+}
+
+void stage_text(const std::string& path, std::string_view text, files::Staging& staging) {
+  const auto sink = staging.open(path, files::Staging::Mode::Replace, false);
+  sink->write(text);
+  sink->close();
+}
+
+}  // namespace decant::copy

@@ -1,0 +1,157 @@
+#include "copy/files/table_place.h"
+
+#include <filesystem>
+
+#include "base/cancellation.h"
+#include "files/journal.h"
+#include "files/staging.h"
+
+namespace decant::copy {
+namespace {
+
+namespace fs = std::filesystem;
+using files::Lock;
+
+constexpr std::string_view kRecords = "_decant";
+constexpr std::chrono::milliseconds kRetry{50};
+
+constexpr std::array<std::pair<std::string_view, FileFormat>, 9> kExtensions = {{
+    {".parquet", FileFormat::Parquet},
+    {".csv", FileFormat::Csv},
+    {".jsonl", FileFormat::JsonLines},
+    {".tsv", FileFormat::Csv},
+    {".ndjson", FileFormat::JsonLines},
+    {".csv.gz", FileFormat::Csv},
+    {".tsv.gz", FileFormat::Csv},
+    {".jsonl.gz", FileFormat::JsonLines},
+    {".ndjson.gz", FileFormat::JsonLines},
+}};
+
+std::pair<std::string_view, FileFormat> extension_in(std::string_view path) {
+  const std::string name = to_lower(path);
+  for (const auto& extension : kExtensions) {
+    if (name.ends_with(extension.first)) return extension;
+  }
+  return {};
+}
+
+/// The character that a text starts with the code of, or 0.
+char escaped_at(std::string_view text) {
+  for (const char byte : {'%', '/', '.', '_'}) {
+    if (text.starts_with('%') && text.starts_with(message("%{:02X}", byte))) return byte;
+  }
+  return 0;
+}
+
+bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+}  // namespace
+
+FileFormat format_by_name(std::string_view path) { return extension_in(path).second; }
+
+std::string stem_of(std::string_view path) {
+  path.remove_prefix(path.rfind('/') + 1);
+  return std::string(path.substr(0, path.size() - extension_in(path).first.size()));
+}
+
+std::string_view extension_of(FileFormat format) {
+  for (const auto& [extension, its_format] : kExtensions) {
+    if (its_format == format) return extension.substr(1);
+  }
+  return {};
+}
+
+bool is_single_file(const std::string& path) {
+  std::error_code ignored;
+  return format_by_name(path) != FileFormat::Unset && !fs::is_directory(path, ignored);
+}
+
+bool is_data_name(std::string_view name) {
+  return !name.starts_with('.') && !name.starts_with('_');
+}
+
+std::string table_of_folder(std::string_view name) {
+  std::string table;
+  while (!name.empty()) {
+    const char escaped = escaped_at(name);
+    table += escaped != 0 ? escaped : name.front();
+    name.remove_prefix(escaped != 0 ? 3 : 1);
+  }
+  return table;
+}
+
+TablePlace::TablePlace(const std::string& folder, std::string name, bool is_file)
+    : folder_(folder), name_(std::move(name)), data_(fs::path(folder) / name_), is_file_(is_file) {}
+
+TablePlace TablePlace::in_folder(const std::string& folder, const std::string& table) {
+  if (table.empty() || table.find('\0') != std::string::npos) {
+    throw Error("bad_table_name", "{} cannot name a folder", quoted_value(table));
+  }
+  std::string name;
+  for (std::string_view rest = table; !rest.empty(); rest.remove_prefix(1)) {
+    const bool escapes =
+        rest.front() == '/' || escaped_at(rest) != 0 || (name.empty() && !is_data_name(rest));
+    name += escapes ? message("%{:02X}", rest.front()) : std::string(1, rest.front());
+  }
+  return {folder, name, false};
+}
+
+TablePlace TablePlace::of_file(const std::string& path) {
+  return {fs::path(path).parent_path(), fs::path(path).filename(), true};
+}
+
+std::string TablePlace::record(std::string_view kind) const {
+  return fs::path(folder_) / kRecords / message("{}.{}", name_, kind);
+}
+
+void TablePlace::recover() const {
+  const fs::path records = fs::absolute(record("journal")).parent_path();
+  files::Staging::recover(
+      record("journal"),
+      {records, records.parent_path(), fs::weakly_canonical(fs::absolute(data_)).parent_path()});
+}
+
+Lock TablePlace::gate(const std::stop_token& stop) const { return {record("gate"), stop}; }
+
+std::optional<Lock> TablePlace::steady(const std::stop_token& stop) const {
+  const std::string path = record("gate");
+  if (!exists(path) && !exists(record("journal"))) return std::nullopt;
+  const bool may_write = ::access(fs::path(path).parent_path().c_str(), W_OK) == 0 &&
+                         (!exists(path) || ::access(path.c_str(), W_OK) == 0);
+  const auto kind = may_write ? Lock::Kind::Exclusive : Lock::Kind::Shared;
+  Lock lock(path, stop, kind);
+  if (!exists(record("journal"))) return lock;
+  // A writer that is alive has published nothing yet, since it would hold the gate for that.
+  if (const auto no_writer = Lock::try_take(record("lock"), kind)) {
+    if (!may_write) {
+      throw Error("unfinished_run", "a run that wrote {} was killed, and left it unsettled", data_)
+          .help("read or write the table once as a user who may change the folder");
+    }
+    recover();
+  }
+  return lock;
+}
+
+Lock TablePlace::hold(const std::stop_token& stop, const Log& log) const {
+  const fs::path records = fs::absolute(record("lock")).parent_path();
+  if (std::error_code problem; fs::create_directories(records, problem)) {
+    files::sync_folder(records.parent_path());
+    files::sync_folder(records.parent_path().parent_path());
+  } else if (problem) {
+    throw errno_error(message("cannot write {}", records.native()), problem.value()).at({data_});
+  }
+  for (bool first = true;; first = false) {
+    {
+      // Under the gate, so that nobody finds the lock held and a dead run's journal still there.
+      const Lock passing = gate(stop);
+      if (auto lock = Lock::try_take(record("lock"))) {
+        recover();
+        return std::move(*lock);
+      }
+    }
+    if (first) log.basic(message("waiting for another run that writes {}", data_));
+    sleep_unless_stopped(kRetry, stop);
+  }
+}
+
+}  // namespace decant::copy
