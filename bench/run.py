@@ -73,19 +73,22 @@ def connection(kind: str, variable: str) -> Options:
     }
 
 
-def as_kettle_file(workload: Workload) -> str:
+def decant_arguments(workload: Workload) -> str:
+    if isinstance(workload.work, str):
+        return f"copy {workload.work}"
     connections = {
         "pg": connection("POSTGRESQL", "DECANT_TEST_POSTGRES"),
         "mysql": connection("MYSQL", "DECANT_TEST_MYSQL"),
     }
     pipeline = {"decant": 1, "behaviour": "kettle", "connections": connections}
-    Path("pipeline.yaml").write_text(json.dumps(pipeline | {"steps": workload.steps}))
+    Path("pipeline.yaml").write_text(json.dumps(pipeline | {"steps": workload.work}))
     shell(f'"$DECANT_BIN" convert pipeline.yaml {workload.name}.ktr')
-    return f"{workload.name}.ktr"
+    return f"run {workload.name}.ktr"
 
 
 def compare(workload: Workload, runs: int) -> str:
-    commands = [f'"$DECANT_BIN" run {as_kettle_file(workload)} --level Error', workload.command]
+    commands = [f'"$DECANT_BIN" {decant_arguments(workload)} --level Error', workload.command]
+    shell(workload.prepare)
     ours: list[Measure] = []
     theirs: list[Measure] = []
     outputs = set()
@@ -150,6 +153,7 @@ def main() -> None:
     mysql = urlsplit(os.environ["DECANT_TEST_MYSQL"])
     client = f"mysql --no-defaults -h {mysql.hostname} -P {mysql.port} -u {mysql.username}"
     os.environ["PG"] = urlsplit(server)._replace(path=f"/{DATABASE}").geturl()
+    os.environ["MYSQL_URL"] = mysql._replace(path=f"/{DATABASE}").geturl()
     os.environ |= {"MYSQL": f"{client} {DATABASE}", "MYSQL_PWD": mysql.password or "", "TZ": "UTC"}
 
     def on_both_servers(statement: str) -> None:

@@ -30,7 +30,8 @@ DUCK_SALES = f"read_csv('sales.csv', header = true, columns = {{{DUCK_TYPES}}})"
 @dataclass
 class Workload:
     name: str
-    steps: list[Options]
+    # The steps of a Kettle file, or the arguments of `decant copy`.
+    work: list[Options] | str
     peer: str
     # A shell command, with $PG for PostgreSQL's URL and $MYSQL for MySQL's client.
     command: str
@@ -39,6 +40,8 @@ class Workload:
     # SQL to run in PostgreSQL before each run.
     reset: str = ""
     ordered: bool = False
+    # A shell command to run once before.
+    prepare: str = ""
 
 
 def read_csv(file: str = "sales.csv") -> Options:
@@ -70,6 +73,10 @@ TOTAL = {"name": "total", "type": "number", "format": "0.00"}
 SUMS = [("sales", "count_rows", "id"), ("units", "sum", "units"), ("price", "sum", "price")]
 CHANGES = ", ".join(f"{name} = excluded.{name}" for name in NAMES[1:])
 
+MYSQL_PIPE = "$MYSQL --quick --batch -N -e 'SELECT * FROM sales' | " + psql("COPY sales_copy FROM STDIN NULL 'NULL'")
+NEW_EVENTS = '"$PG" "$PG" --table events --into events_copy --incremental id'
+SMALL_TABLES = range(200)
+
 WORKLOADS = [
     Workload(
         "pg-to-pg",
@@ -97,8 +104,7 @@ WORKLOADS = [
         "mysql-to-pg",
         [read_table("mysql"), LOAD],
         "mysql | COPY",
-        "$MYSQL --quick --batch -N -e 'SELECT * FROM sales' | "
-        + psql("COPY sales_copy FROM STDIN NULL 'NULL'"),
+        MYSQL_PIPE,
         table="sales_copy",
         reset=EMPTY_THE_COPY,
     ),
@@ -155,7 +161,7 @@ WORKLOADS = [
     Workload(
         "csv-lookup",
         [
-            {"read_csv": "customers.csv", "name": "customers"},
+            {"read_csv": {"file": "customers.csv", "fields": ["customer", "area", "band"]}, "name": "customers"},
             read_csv(),
             {"lookup": {"table": "customers", "keys": "customer", "values": ["area", "band"]}},
             write_csv([*FIELDS, {"name": "area"}, {"name": "band"}]),
@@ -196,5 +202,50 @@ WORKLOADS = [
         ],
         "decant --version",
         r'"$DECANT_BIN" --version && printf "word\none\ntwo\nthree\n" > out.csv',
+    ),
+    Workload(
+        "copy-pg-to-pg",
+        '"$PG" "$PG" --table sales --into sales_copy',
+        "binary COPY | COPY",
+        psql("COPY sales TO STDOUT BINARY") + " | " + psql("COPY sales_copy FROM STDIN BINARY"),
+        table="sales_copy",
+        reset=EMPTY_THE_COPY,
+    ),
+    Workload(
+        "copy-mysql-to-pg",
+        '"$MYSQL_URL" "$PG" --table sales --into sales_copy',
+        "mysql | COPY",
+        MYSQL_PIPE,
+        table="sales_copy",
+        reset=EMPTY_THE_COPY,
+    ),
+    Workload(
+        "copy-no-new-rows",
+        NEW_EVENTS,
+        "start-up, psql",
+        '"$DECANT_BIN" --version; ' + psql("SELECT max(id) FROM events") + "; " + psql("SELECT max(id) FROM events_copy"),
+        table="events_copy",
+        prepare=psql(
+            "CREATE TABLE events (id bigint GENERATED ALWAYS AS IDENTITY, units integer)",
+            "INSERT INTO events (units) SELECT units FROM sales, generate_series(1, 5)",
+            "ALTER TABLE events ADD PRIMARY KEY (id)",
+            "VACUUM ANALYZE events",
+        )
+        + f' && "$DECANT_BIN" copy {NEW_EVENTS} --level Error',
+    ),
+    Workload(
+        "copy-200-tables",
+        '"$PG" "$PG" --control-table listed',
+        "pg_dump | psql",
+        "pg_dump --data-only -t 'in_*' \"$PG\" | sed 's/^COPY public.in_/COPY public.out_/' | " + psql(),
+        table="all_out",
+        reset="TRUNCATE " + ", ".join(f"out_{n}" for n in SMALL_TABLES),
+        prepare=psql(
+            *(f"CREATE TABLE in_{n} AS SELECT * FROM sales LIMIT 100" for n in SMALL_TABLES),
+            *(f"CREATE TABLE out_{n} (LIKE sales)" for n in SMALL_TABLES),
+            "CREATE VIEW all_out AS " + " UNION ALL ".join(f"TABLE out_{n}" for n in SMALL_TABLES),
+            "CREATE TABLE listed AS SELECT 'in_' || n AS table_name, 'out_' || n AS target_name "
+            f"FROM generate_series(0, {SMALL_TABLES[-1]}) n",
+        ),
     ),
 ]
