@@ -92,12 +92,12 @@ void log_verdict(const Verdict& verdict, uint64_t limit, const Log& log) {
     line += message("; the first {} of each are listed", with_commas(limit));
   log.write(verdict.agrees ? LogLevel::Basic : LogLevel::Minimal, line);
   if (verdict.repaired)
-    log.write(LogLevel::Minimal,
-              found.due == 0 ? "Repaired: both sides agree now" : "Repaired the settled rows");
+    log.write(LogLevel::Minimal, found.due == 0 ? "Repaired: both sides agree now"
+                                                : "Repaired the rows that were delivered before");
   if (found.due > 0) {
     log.write(LogLevel::Minimal,
-              message("Left {} to the next run, which would else append again those where {}",
-                      counted(found.due, "row"), verdict.due_rows));
+              message("Left {} to the next run, which will append what is not delivered yet",
+                      counted(found.due, "row")));
   }
 }
 

@@ -6,7 +6,6 @@
 #include "base/cancellation.h"
 #include "copy/table_copy.h"
 #include "copy/verify_rows.h"
-#include "spill/row_buffer.h"
 #include "values/conversion.h"
 
 namespace decant::copy {
@@ -22,33 +21,6 @@ std::optional<size_t> find_column(const Schema& fields, const std::string& name)
   return exact != fields.end() ? std::optional<size_t>(exact - fields.begin()) : fields.find(name);
 }
 
-/// The first columns of chosen rows, which outgrow memory onto disk.
-class ChosenRows {
- public:
-  explicit ChosenRows(MemoryBudget& memory) : rows_(memory) {}
-
-  void add(const Walk& walk, size_t columns) {
-    if (!builder_) {
-      const std::vector<Field>& fields = walk.batch().schema()->fields();
-      builder_.emplace(
-          share(Schema({fields.begin(), fields.begin() + static_cast<ptrdiff_t>(columns)})));
-    }
-    for (size_t i = 0; i < columns; ++i)
-      (*builder_)[i].append(walk.batch().stored()[i], walk.row());
-    builder_->end_row();
-    if (builder_->bytes() >= kBatchBytes) rows_.add(builder_->finish());
-  }
-
-  void for_each(const Receiver& receive) {
-    if (builder_ && builder_->rows() > 0) rows_.add(builder_->finish());
-    rows_.for_each(receive);
-  }
-
- private:
-  std::optional<BatchBuilder> builder_;
-  RowBuffer rows_;
-};
-
 /// What would make the target agree.
 struct Mends {
   explicit Mends(MemoryBudget& memory) : keys_to_remove(memory), rows_to_write(memory) {}
@@ -57,40 +29,6 @@ struct Mends {
   ChosenRows rows_to_write;
   /// Why they cannot be made.
   std::optional<Error> obstacle;
-};
-
-/// The rows that the next run of an incremental append will look at. It would deliver again those
-/// that a repair had inserted.
-class DueRows {
- public:
-  DueRows(const state::IncrementalRead& read, size_t column)
-      : cursor_(read.cursor()),
-        column_(column),
-        settled_(read.position().settled),
-        floor_(read.position().floor) {}
-
-  size_t column() const { return column_; }
-
-  /// For a walk over whole rows of the source.
-  bool include(const Walk& walk) const {
-    const std::optional<state::Mark> mark =
-        cursor_.marks(walk.batch().slice(walk.row(), 1)).front();
-    return !mark || (mark >= settled_ && mark > floor_);
-  }
-
-  std::string text() const {
-    const std::string& name = cursor_.field().name;
-    if (floor_ && floor_ >= settled_)
-      return message("{} is above {}, or NULL", name, cursor_.text(*floor_));
-    return settled_ ? message("{} is at least {}, or NULL", name, cursor_.text(*settled_))
-                    : message("no value of {} is settled yet", name);
-  }
-
- private:
-  state::Cursor cursor_;
-  size_t column_;
-  std::optional<state::Mark> settled_;
-  std::optional<state::Mark> floor_;
 };
 
 /// The rows of both sides that have one key.
@@ -115,7 +53,7 @@ class TableVerification {
         shape_(plan.source->describe(table)),
         fields_(shape_.schema()) {
     choose_key();
-    find_due_rows();
+    if (options.repair && !table.cursor.empty()) read_position();
   }
 
   void run() {
@@ -124,6 +62,7 @@ class TableVerification {
     std::optional<SortedRows> target;
     target.emplace(read_target(verdict_.found));
     const SortedRows source = read_source();
+    due_.emplace(read_due_rows());
     Mends mends(context_.runtime.memory);
     compare(source, *target, verdict_.found, options_.repair ? &mends : nullptr);
     verdict_.agrees = is_whole(verdict_.found);
@@ -164,14 +103,24 @@ class TableVerification {
     }
   }
 
-  void find_due_rows() {
-    if (table_.cursor.empty() || !options_.repair) return;
+  /// Only that of an append matters: a merge may deliver again what a repair has written.
+  void read_position() {
     state::IncrementalSource source = incremental_source(plan_, table_, shape_);
     const std::string position = stored_position(plan_, table_).text;
     if (source.merges || (position.empty() && table_.last_value.empty())) return;
-    const size_t column = fields_->index(source.cursor);
-    due_.emplace(state::IncrementalRead(std::move(source), position, table_.last_value), column);
-    verdict_.due_rows = due_->text();
+    next_run_.emplace(std::move(source), position, table_.last_value);
+  }
+
+  /// The keys that the next run will append, found by reading as it would and storing nothing.
+  SortedRows read_due_rows() {
+    const Part rehearsal = [&](const Receiver& receive, const std::stop_token& stop) {
+      if (!next_run_) return;
+      const std::shared_ptr<db::Database> database = plan_.source->connect(false);
+      next_run_->find_top(*database);
+      next_run_->settle(*database, state::find_horizon(*database, false, stop));
+      next_run_->read(*database, receive);
+    };
+    return sorted({rehearsal}, source_columns(), {});
   }
 
   /// Each of the source's columns that the target has, in the source's order.
@@ -221,14 +170,19 @@ class TableVerification {
     return sorted(table ? target->parts(*table, shape, 1) : std::vector<Part>(), columns, kept);
   }
 
-  SortedRows read_source() {
+  std::vector<ComparedColumn> source_columns() const {
     std::vector<ComparedColumn> columns;
     columns.reserve(forms_.size());
     for (const CanonicalForm& form : forms_) columns.push_back({columns.size(), form});
+    return columns;
+  }
+
+  SortedRows read_source() {
     std::vector<size_t> kept(options_.repair ? fields_->size() : keys_.size());
     std::iota(kept.begin(), kept.end(), 0);
     source_keys_ = options_.repair ? keys_ : kept;
-    return sorted(plan_.source->parts(table_, shape_, 1), columns, options_.repair ? kept : keys_);
+    return sorted(plan_.source->parts(table_, shape_, 1), source_columns(),
+                  options_.repair ? kept : keys_);
   }
 
   SortedRows sorted(const std::vector<Part>& parts, const std::vector<ComparedColumn>& columns,
@@ -239,12 +193,6 @@ class TableVerification {
     return {parts, keys, verdict_.has_key ? columns : std::vector<ComparedColumn>(), kept, spill_};
   }
 
-  static uint64_t pass_key(Walk& walk, std::string_view key) {
-    uint64_t rows = 0;
-    for (; !walk.at_end() && walk.key() == key; walk.advance()) ++rows;
-    return rows;
-  }
-
   void compare(const SortedRows& source_rows, const SortedRows& target_rows, Comparison& comparison,
                Mends* mends) const {
     comparison.source_rows = source_rows.size();
@@ -252,6 +200,7 @@ class TableVerification {
     std::array<uint64_t, 4> listed{};
     Walk source(source_rows);
     Walk target(target_rows);
+    Walk due(*due_);
     while (!source.at_end() || !target.at_end()) {
       throw_if_stopped(context_.stop);
       KeyGroup group;
@@ -259,8 +208,8 @@ class TableVerification {
         group.source = source;
       if (!target.at_end() && (source.at_end() || target.key() <= source.key()))
         group.target = target;
-      if (group.source) group.in_source = pass_key(source, group.source->key());
-      if (group.target) group.in_target = pass_key(target, group.target->key());
+      if (group.source) group.in_source = source.pass(group.source->key());
+      if (group.target) group.in_target = target.pass(group.target->key());
       const std::optional<Fault> fault = fault_of(group);
       if (!fault) continue;
 
@@ -270,7 +219,8 @@ class TableVerification {
                                                     std::min(group.in_source, group.in_target);
       comparison.counts[kind] += count;
       if (listed[kind]++ < options_.limit) comparison.listed.push_back(difference(*fault, group));
-      if (is_due(*fault, group)) {
+      const bool may_be_due = *fault != Fault::Extra && (!verdict_.has_key || group.in_source == 1);
+      if (may_be_due && due.pass(group.source->key()) >= count) {
         comparison.due += count;
       } else if (mends != nullptr && !mends->obstacle) {
         plan_mend(*fault, group, *mends);
@@ -285,21 +235,6 @@ class TableVerification {
       return group.in_source > group.in_target ? Fault::Missing : Fault::Extra;
     if (group.source->values() != group.target->values()) return Fault::Changed;
     return std::nullopt;
-  }
-
-  /// A row that the target holds with the same cursor value has been delivered, so it can be
-  /// mended.
-  bool is_due(Fault fault, const KeyGroup& group) const {
-    if (!due_ || fault == Fault::Extra || !due_->include(*group.source)) return false;
-    if (fault == Fault::Missing) return true;
-    if (group.in_source > 1) return false;
-    Walk target = *group.target;
-    for (uint64_t i = 0; i < group.in_target; ++i, target.advance()) {
-      if (std::ranges::count(differing_columns(group.source->values(), target.values()),
-                             due_->column()) == 0)
-        return false;
-    }
-    return true;
   }
 
   std::vector<Value> key_of(const KeyGroup& group) const {
@@ -379,7 +314,8 @@ class TableVerification {
   std::vector<size_t> source_keys_;
   std::vector<size_t> target_keys_;
   std::vector<CanonicalForm> forms_;
-  std::optional<DueRows> due_;
+  std::optional<state::IncrementalRead> next_run_;
+  std::optional<SortedRows> due_;
 };
 
 Verdict verify_table(CopyPlan& plan, const TableSpec& table, const CopyContext& context,

@@ -26,7 +26,7 @@ struct Comparison {
   std::vector<std::string> lacked_columns;
   /// By Fault: how many keys have it or, where there is no key, how many rows.
   std::array<uint64_t, 4> counts{};
-  /// How many of those are the next incremental run's to deliver.
+  /// How many of those a repair leaves alone, since the next incremental run will append them.
   uint64_t due = 0;
   /// The first of each fault, in the order of their keys.
   std::vector<Difference> listed;
@@ -42,8 +42,6 @@ struct Verdict {
   bool has_key = false;
   /// Before any repair.
   Comparison found;
-  /// Says which rows are due: "id is 7 or more, or NULL".
-  std::string due_rows;
   bool repaired = false;
   /// After a repair, the rows that are due do not count against it.
   bool agrees = false;

@@ -71,14 +71,35 @@ SortedRows::SortedRows(const std::vector<Part>& parts, const std::vector<Compare
 
 SortedRows::Walk::Walk(const SortedRows& rows) : file_(&rows.file_) { load(); }
 
-void SortedRows::Walk::advance() {
-  if (++row_ == batch_->rows()) load();
+uint64_t SortedRows::Walk::pass(std::string_view key) {
+  uint64_t rows = 0;
+  while (!at_end() && this->key() <= key) {
+    if (this->key() == key) ++rows;
+    if (++row_ == batch_->rows()) load();
+  }
+  return rows;
 }
 
 void SortedRows::Walk::load() {
   row_ = 0;
   batch_ = next_batch_ < file_->size() ? std::make_shared<const Batch>(file_->peek(next_batch_++))
                                        : nullptr;
+}
+
+void ChosenRows::add(const SortedRows::Walk& walk, size_t columns) {
+  if (!builder_) {
+    std::vector<Field> fields = walk.batch().schema()->fields();
+    fields.resize(columns);
+    builder_.emplace(share(Schema(std::move(fields))));
+  }
+  for (size_t i = 0; i < columns; ++i) (*builder_)[i].append(walk.batch().stored()[i], walk.row());
+  builder_->end_row();
+  if (builder_->bytes() >= kBatchBytes) rows_.add(builder_->finish());
+}
+
+void ChosenRows::for_each(const Receiver& receive) {
+  if (builder_ && builder_->rows() > 0) rows_.add(builder_->finish());
+  rows_.for_each(receive);
 }
 
 std::vector<size_t> differing_columns(std::string_view left, std::string_view right) {

@@ -2,6 +2,7 @@
 
 #include "copy/endpoint.h"
 #include "copy/verify_form.h"
+#include "spill/row_buffer.h"
 #include "spill/sorter.h"
 
 namespace decant::copy {
@@ -29,7 +30,8 @@ class SortedRows {
     explicit Walk(const SortedRows& rows);
 
     bool at_end() const { return batch_ == nullptr; }
-    void advance();
+    /// Moves past the rows up to and with this key, and returns how many had it.
+    uint64_t pass(std::string_view key);
 
     std::string_view key() const { return batch_->stored().back().text(row_); }
     /// Equal for rows that mean the same.
@@ -52,6 +54,20 @@ class SortedRows {
  private:
   SpillFile file_;
   uint64_t size_ = 0;
+};
+
+/// Rows picked from a walk, which outgrow memory onto disk.
+class ChosenRows {
+ public:
+  explicit ChosenRows(MemoryBudget& memory) : rows_(memory) {}
+
+  /// Only the row's first columns.
+  void add(const SortedRows::Walk& walk, size_t columns);
+  void for_each(const Receiver& receive);
+
+ private:
+  std::optional<BatchBuilder> builder_;
+  RowBuffer rows_;
 };
 
 /// The places of the columns in which two rows' `values` differ.

@@ -82,6 +82,11 @@ std::string lock_name(const std::string& job) { return "job " + job; }
 
 }  // namespace
 
+bool is_metastore_table(std::string_view name) {
+  return name == kVersion ||
+         std::ranges::any_of(kTables, [&](const auto& table) { return table.first == name; });
+}
+
 db::Address Metastore::local() {
   const std::filesystem::path folder = home_folder();
   make_private_folder(folder);

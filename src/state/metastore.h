@@ -51,6 +51,9 @@ struct MirroredPosition {
   std::string settled_value;
 };
 
+/// Whether a table of this name is one of a metastore's.
+bool is_metastore_table(std::string_view name);
+
 /// Saved jobs and their history, in SQLite, PostgreSQL or MySQL. Many processes may use one at
 /// once. Whoever changes a job or runs it must `hold` it first.
 class Metastore {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "db/session.h"
+#include "state/metastore.h"
 #include "state/position_table.h"
 #include "values/unicode.h"
 
@@ -223,6 +224,7 @@ Names Catalog::tables(db::Database& database) {
     const std::string full_name = table.schema + "." + table.name;
     if (table.is_view || partitions.contains(full_name)) continue;
     if (equals_ignoring_case(table.name, state::kPositionTable)) continue;
+    if (state::is_metastore_table(table.name)) continue;
     names.push_back(table.schema.empty() || table.schema == usual_schema ? table.name : full_name);
   }
   return names;
