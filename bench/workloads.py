@@ -73,7 +73,9 @@ TOTAL = {"name": "total", "type": "number", "format": "0.00"}
 SUMS = [("sales", "count_rows", "id"), ("units", "sum", "units"), ("price", "sum", "price")]
 CHANGES = ", ".join(f"{name} = excluded.{name}" for name in NAMES[1:])
 
-MYSQL_PIPE = "$MYSQL --quick --batch -N -e 'SELECT * FROM sales' | " + psql("COPY sales_copy FROM STDIN NULL 'NULL'")
+MYSQL_PIPE = "$MYSQL --quick --batch -N -e 'SELECT * FROM sales' | " + psql(
+    "COPY sales_copy FROM STDIN NULL 'NULL'"
+)
 NEW_EVENTS = '"$PG" "$PG" --table events --into events_copy --incremental id'
 SMALL_TABLES = range(200)
 
@@ -161,7 +163,10 @@ WORKLOADS = [
     Workload(
         "csv-lookup",
         [
-            {"read_csv": {"file": "customers.csv", "fields": ["customer", "area", "band"]}, "name": "customers"},
+            {
+                "read_csv": {"file": "customers.csv", "fields": ["customer", "area", "band"]},
+                "name": "customers",
+            },
             read_csv(),
             {"lookup": {"table": "customers", "keys": "customer", "values": ["area", "band"]}},
             write_csv([*FIELDS, {"name": "area"}, {"name": "band"}]),
@@ -223,7 +228,10 @@ WORKLOADS = [
         "copy-no-new-rows",
         NEW_EVENTS,
         "start-up, psql",
-        '"$DECANT_BIN" --version; ' + psql("SELECT max(id) FROM events") + "; " + psql("SELECT max(id) FROM events_copy"),
+        '"$DECANT_BIN" --version; '
+        + psql("SELECT max(id) FROM events")
+        + "; "
+        + psql("SELECT max(id) FROM events_copy"),
         table="events_copy",
         prepare=psql(
             "CREATE TABLE events (id bigint GENERATED ALWAYS AS IDENTITY, units integer)",
@@ -237,7 +245,8 @@ WORKLOADS = [
         "copy-200-tables",
         '"$PG" "$PG" --control-table listed',
         "pg_dump | psql",
-        "pg_dump --data-only -t 'in_*' \"$PG\" | sed 's/^COPY public.in_/COPY public.out_/' | " + psql(),
+        "pg_dump --data-only -t 'in_*' \"$PG\" | sed 's/^COPY public.in_/COPY public.out_/' | "
+        + psql(),
         table="all_out",
         reset="TRUNCATE " + ", ".join(f"out_{n}" for n in SMALL_TABLES),
         prepare=psql(

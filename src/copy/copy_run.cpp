@@ -113,7 +113,10 @@ class CopyRun {
       try {
         return load(group, retries == 0);
       } catch (const Error& error) {
-        if (error.code() != "concurrent_run" || retries == kMostRetries) throw;
+        const bool was_overtaken =
+            error.code() == "concurrent_run" ||
+            (error.code() == "source_changed" && copies_[group[0]]->incremental() != nullptr);
+        if (!was_overtaken || retries == kMostRetries) throw;
       }
       for (const size_t table : group) prepare(table, false);
       settle(group);

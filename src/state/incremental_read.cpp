@@ -172,9 +172,11 @@ void IncrementalRead::explain(const Horizon& horizon, bool is_held) {
 
 void IncrementalRead::read(db::Database& database,
                            const std::function<void(const Batch&)>& deliver) {
+  bool saw_rows = false;
   const auto scan = [&](Delivery& delivery, const std::string& condition, bool quietly) {
     const auto reader = database.query(rows_where("*", condition));
     while (const std::optional<Batch> rows = reader->next()) {
+      saw_rows = true;
       const Rows fresh = quietly ? delivery.recount(*rows) : delivery.sift(*rows);
       if (!fresh.empty()) deliver(fresh.size() == rows->rows() ? *rows : rows->take(fresh));
     }
@@ -204,6 +206,11 @@ void IncrementalRead::read(db::Database& database,
     }
   }
   scan(*delivery, from(start), false);
+  // To a snapshot from before a table was rewritten, PostgreSQL shows it as empty.
+  if (!saw_rows && top_ && top_ >= start) {
+    throw Error("source_changed", "the source's newest rows went away during this run")
+        .help("run again");
+  }
   delivery->record_in(position_);
 }
 
