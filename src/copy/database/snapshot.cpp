@@ -46,7 +46,7 @@ class OpenTransactions final : public Snapshot,
       std::vector<Lease> readers;
       while (readers.size() < kSqliteReaders) {
         db::Database& reader = *readers.emplace_back(pool.take());
-        reader.begin();
+        reader.execute("BEGIN");  // `begin` would take the write lock
         has_any(reader, "sqlite_schema");
       }
       if (ask(witness, "PRAGMA data_version") == version) {

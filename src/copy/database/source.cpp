@@ -4,7 +4,7 @@
 
 #include "base/cancellation.h"
 #include "copy/database/catalog.h"
-#include "copy/database/row_label.h"
+#include "copy/database/reading.h"
 #include "copy/database/snapshot.h"
 #include "db/settings.h"
 
@@ -12,17 +12,6 @@ namespace decant::copy {
 namespace {
 
 using db::Product;
-
-/// A table is cut into ranges once it has as many of these as a batch has rows: 128 MB by default.
-constexpr int64_t kBytesWorthRanges = 16'384;
-
-/// One statement that reads some of a table's rows.
-struct Reading {
-  std::string label;
-  std::optional<db::TableName> table;
-  TableShape shape;
-  std::string sql;
-};
 
 std::string only_statement(const db::Database& database, const std::string& query) {
   const Names statements = database.dialect().split_script(query);
@@ -52,97 +41,14 @@ TableShape narrowed(TableShape shape, const TableSpec& table) {
   return shape;
 }
 
-/// A driver knows only the number of the row whose value it could not read. This looks for its key.
-std::string key_of_bad_value(db::Database& database, const Reading& reading, const Error& error) {
-  const Names& keys = reading.shape.primary_key;
-  const std::string& column = error.diagnostic().field;
-  if (keys.empty() || column.empty() || !is_well_known(product_of(database))) return {};
-  try {
-    const auto reader = database.query(
-        message("SELECT {}, CAST({} AS {}) FROM ({}) q", quoted_list(database, keys),
-                database.dialect().quote(column),
-                product_of(database) == Product::MySql ? "CHAR" : "TEXT", reading.sql));
-    while (const std::optional<Batch> batch = reader->next()) {
-      const Column texts = batch->column(keys.size());
-      for (size_t row = 0; row < batch->rows(); ++row) {
-        if (texts.is_null(row) || texts.type() != Type::String) continue;
-        if (error.diagnostic().message.starts_with(quoted_value(texts.text(row)))) {
-          return key_label(keys, batch->stored(), row);
-        }
-      }
-    }
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the first error says enough
-  }
-  return {};
+/// PostgreSQL's ODBC driver turns money into a double, and infinity into the year 9999.
+bool odbc_would_change(const Field& field) {
+  return field.type == Type::Number || field.type == Type::BigNumber || is_temporal(field.type);
 }
 
-// To a snapshot from before a TRUNCATE, PostgreSQL shows the table as empty.
-void refuse_if_rewritten(db::Database& database, const Reading& reading) {
-  if (product_of(database) != Product::PostgreSql || !reading.table) return;
-  if (has_any(database, message("pg_catalog.pg_class WHERE oid = {}::regclass AND relfilenode <> 0 "
-                                "AND relfilenode <> pg_catalog.pg_relation_filenode(oid)",
-                                text_literal(database, reading.table->sql)))) {
-    throw Error("source_changed", "table {} was truncated or rewritten after this run began",
-                reading.label)
-        .help("run again");
-  }
-}
-
-void read(db::Database& database, const Reading& reading, const Receiver& receive) {
-  const SchemaPtr schema = reading.shape.schema();
-  std::unique_ptr<db::Reader> reader = database.query(reading.sql);
-  if (!reader->schema()->has_types_of(*schema)) {
-    throw Error("source_changed", "the columns of {} changed their types meanwhile", reading.label)
-        .help("run again");
-  }
-  while (true) {
-    std::optional<Batch> batch;
-    try {
-      batch = reader->next();
-    } catch (const Error& error) {
-      if (error.code() != "bad_value") throw;
-      reader.reset();
-      const std::string key = key_of_bad_value(database, reading, error);
-      Diagnostic located = error.diagnostic();
-      located.message = message("table {}{}, column {}: {}", reading.label,
-                                key.empty() ? "" : ", the row with " + key,
-                                quoted_value(located.field), located.message);
-      throw Error(std::move(located));
-    }
-    if (!batch) break;
-    receive(batch->relabelled(schema));
-  }
-  reader.reset();
-  if (database.in_transaction()) refuse_if_rewritten(database, reading);
-}
-
-/// Conditions that cut a large PostgreSQL table by its pages, and leave both ends open. They hold
-/// each row once whatever its keys are, but only within one snapshot.
-Names page_ranges(db::Database& database, const db::TableName& table, int most, size_t batch_rows) {
-  // Before version 14, each range would scan the whole table.
-  const std::vector<Names> sizes = ask_rows(
-      database,
-      message("WITH RECURSIVE family (id) AS (SELECT {0}::regclass::oid UNION SELECT inhrelid FROM "
-              "pg_catalog.pg_inherits JOIN family ON inhparent = id) "
-              "SELECT sum(pg_catalog.pg_relation_size(id))::bigint, "
-              "max(pg_catalog.pg_relation_size(id)) / current_setting('block_size')::int "
-              "FROM family JOIN pg_catalog.pg_class c ON c.oid = id "
-              "HAVING bool_and(relkind IN ('r', 'm', 'p')) AND has_table_privilege({0}, 'SELECT') "
-              "AND current_setting('server_version_num')::int >= 140000",
-              text_literal(database, table.sql)));
-  if (sizes.empty()) return {};
-  const int64_t bytes = parse_integer(sizes[0][0]).value_or(0);
-  const int64_t pages = parse_integer(sizes[0][1]).value_or(0);
-  const int64_t count = std::min<int64_t>(most, pages);
-  if (count < 2 || bytes / kBytesWorthRanges < static_cast<int64_t>(batch_rows)) return {};
-  Names ranges;
-  for (int64_t i = 0; i < count; ++i) {
-    Names bounds;
-    if (i > 0) bounds.push_back(message("ctid >= '({},0)'", pages * i / count));
-    if (i + 1 < count) bounds.push_back(message("ctid < '({},0)'", pages * (i + 1) / count));
-    ranges.push_back(join(bounds, " AND "));
-  }
-  return ranges;
+bool is_postgres_by_odbc(const db::Database& database) {
+  return database.address().driver == db::Driver::Odbc &&
+         product_of(database) == Product::PostgreSql;
 }
 
 class DatabaseSource final : public Source {
@@ -184,13 +90,13 @@ class DatabaseSource final : public Source {
     for (db::ColumnInfo& column : shape.columns) {
       column.generated = false;
       column.field.origin = origin;
+      if (shape.product == Product::PostgreSql && column.field.native_type == "money")
+        column.field.type = Type::String;
       column.nullable |= is_temporal(column.field.type) &&
                          db::option(pool_->address(), "zerodatetimebehavior") == "converttonull";
       // SQLite's sizes bind nothing, and an ODBC driver makes some up where none was declared.
       const bool is_sized = column.field.native_type.find('(') != std::string::npos;
-      const bool by_odbc = pool_->address().driver == db::Driver::Odbc;
-      if (shape.product == Product::Sqlite ||
-          (by_odbc && shape.product == Product::PostgreSql && !is_sized)) {
+      if (shape.product == Product::Sqlite || (is_postgres_by_odbc(*database) && !is_sized)) {
         column.field.format.length = column.field.format.precision = -1;
       }
     }
@@ -218,7 +124,7 @@ class DatabaseSource final : public Source {
       if (!ranges.empty() && !snapshot) snapshot = Snapshot::take(pool_);
       if (ranges.empty() || !snapshot) ranges = {""};
       for (const std::string& range : ranges) {
-        statements.push_back(select_on(*database, table, shape, range));
+        statements.push_back(select_on(*database, table, shape, range, true));
       }
     }
     if (statements.size() > 1) {
@@ -230,7 +136,7 @@ class DatabaseSource final : public Source {
       parts.emplace_back([pool = pool_, snapshot, reading = Reading{table.name, name, shape, sql}](
                              const Receiver& receive, const std::stop_token& stop) {
         const Lease database = snapshot ? snapshot->enter(stop) : pool->take(stop);
-        read(*database, reading, [&](const Batch& batch) {
+        read_rows(*database, reading, [&](const Batch& batch) {
           throw_if_stopped(stop);
           receive(batch);
         });
@@ -279,17 +185,26 @@ class DatabaseSource final : public Source {
     return find(database, typed).place.sql(database);
   }
 
+  /// With `any_as_text`, the reader parses the columns that come as text into their types.
   std::string select_on(db::Database& database, const TableSpec& table, const TableShape& shape,
-                        const std::string& range = {}) {
+                        const std::string& range = {}, bool any_as_text = false) {
+    Names columns;
+    for (const db::ColumnInfo& column : shape.columns) {
+      const std::string name = database.dialect().quote(column.name);
+      const bool as_text =
+          is_postgres_by_odbc(database) &&
+          (column.field.native_type == "money" || (any_as_text && odbc_would_change(column.field)));
+      columns.push_back(as_text ? message("{0}::text AS {0}", name) : name);
+    }
     Names conditions;
     if (!table.filter.empty()) conditions.push_back("(" + table.filter + "\n)");
     if (!range.empty()) conditions.push_back(range);
     const std::string from = table.query.empty()
                                  ? name_of(database, table.name).sql
                                  : "(" + only_statement(database, table.query) + ") q";
-    return only_statement(
-        database, message("SELECT {} FROM {}{}{}", quoted_list(database, names_of(shape.columns)),
-                          from, conditions.empty() ? "" : " WHERE ", join(conditions, " AND ")));
+    return only_statement(database,
+                          message("SELECT {} FROM {}{}{}", join(columns, ", "), from,
+                                  conditions.empty() ? "" : " WHERE ", join(conditions, " AND ")));
   }
 
   /// A SQLite column without a known type has the one that its values give it.

@@ -92,7 +92,7 @@ void read_field(SqlType& type, const Field& field) {
 bool read_postgres(SqlType& type) {
   const std::string base = type.base();
   const bool zoned = has(type.native, "with time zone") || base.ends_with("tz");
-  if (type.native.ends_with("]")) return true;
+  if (type.native.ends_with("]") || base == "money") return true;
   if (is_one_of(base, "boolean bool")) {
     type.family = Family::Boolean;
   } else if (is_one_of(base, "smallint int2")) {
@@ -215,7 +215,9 @@ std::string SqlType::base() const { return native.substr(0, native.find_first_of
 SqlType sql_type(Product product, const std::string& native, const Field& field) {
   SqlType type{.product = product, .native = native};
   if (product == Product::PostgreSql || product == Product::Redshift) {
-    if (!read_postgres(type)) read_field(type, field);
+    // An ODBC driver calls any type that it does not know a varchar(255).
+    const bool is_own_text = field.type == Type::String && !native.empty();
+    if (!read_postgres(type) && !is_own_text) read_field(type, field);
   } else if (product == Product::MySql) {
     if (!read_mysql(type)) read_field(type, field);
   } else if (product == Product::Sqlite) {

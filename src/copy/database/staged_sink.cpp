@@ -157,7 +157,8 @@ class Stage {
         if (why.field == staged) why.field = column;
         why.message =
             replace_all(why.message, "column '" + staged + "'", "column '" + column + "'");
-        why.message = replace_all(why.message, "column " + staged + " ", "column " + column + " ");
+        why.message = replace_all(why.message, "column " + staged + " ",
+                                  "column " + quoted_value(column) + " ");
       }
       throw Error(std::move(why));
     }

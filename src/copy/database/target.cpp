@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "copy/database/emptying.h"
 #include "copy/database/source.h"
 #include "copy/database/writer.h"
 #include "state/position_table.h"
@@ -18,12 +19,6 @@ struct Opening {
   /// The source is a table or a query of the same database.
   bool reads_here = false;
 };
-
-bool is_replaced(const std::vector<Opening>& openings, const TablePlace& place) {
-  return std::ranges::any_of(openings, [&](const Opening& opening) {
-    return opening.load.mode == Mode::Replace && opening.design.place == place;
-  });
-}
 
 bool has_unique_keys(const Load& load) {
   const std::vector<size_t> keys = key_columns(load);
@@ -128,14 +123,20 @@ class DatabaseTarget final : public Target {
           opening.found && has_any(*database, opening.found->place.sql(*database).sql);
       refuse_rows_in_the_way(*database, opening);
     }
-    for (const Opening& opening : openings) refuse_to_orphan(*database, opening, openings);
-    const bool shares_file = pool_->address().driver == db::Driver::Sqlite &&
-                             std::ranges::any_of(openings, &Opening::reads_here);
+    std::vector<TablePlace> replaced;
+    for (const Opening& opening : openings) {
+      if (opening.load.mode == Mode::Replace && opening.has_rows)
+        replaced.push_back(opening.found->place);
+    }
+    if (!replaced.empty()) refuse_to_orphan(*database, replaced, catalog_.foreign_keys(*database));
+    const bool reads_here = std::ranges::any_of(openings, &Opening::reads_here);
+    const bool shares_file = pool_->address().driver == db::Driver::Sqlite && reads_here;
     if (shares_file) transaction->spare_readers();
     for (Opening& opening : openings) change_table(*database, opening);
     transaction->begin();
     if (!claims_first) claim_positions(*database, loads);
-    empty_replaced(*database, openings);
+    if (!replaced.empty())
+      empty_tables(*database, replaced, catalog_.foreign_keys(*database), reads_here);
 
     std::vector<std::unique_ptr<TableWriter>> writers;
     for (const Opening& opening : openings) {
@@ -194,24 +195,6 @@ class DatabaseTarget final : public Target {
         .help("say what to do with them: --mode replace, append or merge");
   }
 
-  void refuse_to_orphan(db::Database& database, const Opening& opening,
-                        const std::vector<Opening>& all) {
-    if (opening.load.mode != Mode::Replace || !opening.has_rows) return;
-    for (const ForeignKey& key : catalog_.foreign_keys(database)) {
-      if (key.parent != opening.design.place || is_replaced(all, key.child)) continue;
-      Names present;
-      for (const std::string& column : key.columns) {
-        present.push_back(database.dialect().quote(column) + " IS NOT NULL");
-      }
-      if (!has_any(database, key.child.sql(database).sql + " WHERE " + join(present, " AND "))) {
-        continue;
-      }
-      throw Error("referenced_table", "table {} cannot be replaced, because rows of {} refer to it",
-                  opening.load.table, key.child.name)
-          .help(message("replace {} in the same command, or use --mode merge", key.child.name));
-    }
-  }
-
   void change_table(db::Database& database, Opening& opening) {
     const std::string& table = opening.load.table;
     for (const std::string& statement : opening.design.before_rows) {
@@ -238,42 +221,6 @@ class DatabaseTarget final : public Target {
       throw Error("same_table", "{} and {} are one table in {}", first, table, display())
           .help("give one of them another target name");
     }
-  }
-
-  /// Children first.
-  void empty_replaced(db::Database& database, const std::vector<Opening>& openings) {
-    const Product product = product_of(database);
-    for (auto opening = openings.rbegin(); opening != openings.rend(); ++opening) {
-      if (opening->load.mode != Mode::Replace || !opening->has_rows) continue;
-      const TablePlace& place = opening->found->place;
-      const std::string table = place.sql(database).sql;
-      const std::vector<ForeignKey>& keys = catalog_.foreign_keys(database);
-      const bool is_parent = std::ranges::count(keys, place, &ForeignKey::parent) > 0;
-      if (product == Product::PostgreSql) {
-        // TRUNCATE would hide the rows from this run's own snapshot, and block its readers.
-        empty_on_postgres(database, table, !is_parent && !opening->reads_here);
-      } else if (product == Product::MySql && is_parent) {
-        // All rows that refer to these are going too, in whatever order.
-        database.execute("SET foreign_key_checks = 0");
-        database.execute("DELETE FROM " + table);
-        database.execute("SET foreign_key_checks = 1");
-      } else {
-        database.execute("DELETE FROM " + table);
-      }
-    }
-  }
-
-  static void empty_on_postgres(db::Database& database, const std::string& table, bool truncates) {
-    const Names facts =
-        ask_rows(database,
-                 message("SELECT relkind::text, has_table_privilege(oid, 'TRUNCATE')::int "
-                         "FROM pg_catalog.pg_class WHERE oid = {}::regclass",
-                         text_literal(database, table)))
-            .at(0);
-    // Tables that inherit from it are not being copied, but its partitions are.
-    const std::string rows = (facts[0] == "r" ? "ONLY " : "") + table;
-    truncates = truncates && facts[1] == "1" && (facts[0] == "r" || facts[0] == "p");
-    database.execute((truncates ? "TRUNCATE " : "DELETE FROM ") + rows);
   }
 
   WriterPlan plan_writer(db::Database& database, const Opening& opening) {

@@ -85,6 +85,15 @@ std::optional<int64_t> copy_line(const PGresult* result) {
       context.substr(first, context.find_first_not_of("0123456789", first) - first));
 }
 
+/// From a context such as `COPY t, line 3, column born: "x"`.
+std::string_view copy_column(const PGresult* result) {
+  constexpr std::string_view kBefore = ", column ";
+  std::string_view context = field_of(result, PG_DIAG_CONTEXT);
+  context = context.substr(0, context.find(": \""));
+  const size_t found = context.find(kBefore);
+  return found == std::string_view::npos ? "" : context.substr(found + kBefore.size());
+}
+
 bool changes_rows(std::string_view status) {
   return status.starts_with("INSERT") || status.starts_with("UPDATE") ||
          status.starts_with("DELETE") || status.starts_with("MERGE");
@@ -242,9 +251,10 @@ void Link::end_copy() {
     finish();
     return;
   }
-  const Error error = error_of(result.get());
+  Error error = error_of(result.get());
   if (error.code() != "connection") finish();
   if (copy.loader == nullptr) throw Error(error);
+  error.field(copy_column(result.get()));
   const std::optional<int64_t> line = copy_line(result.get());
   if (line) throw in_loaded_rows(error, copy.table, copy.first_row + *line - 1);
   throw in_loaded_rows(error, copy.table, copy.first_row, copy.rows);

@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "base/cancellation.h"
+#include "db/settings.h"
 #include "db/sqlite/connection.h"
 #include "spill/spill_file.h"
 
@@ -12,6 +13,7 @@ constexpr size_t kRowsToLookAt = 10'000;
 constexpr size_t kBytesToLookAt = size_t{16} << 20;
 
 constexpr int64_t kLargestExactDouble = int64_t{1} << 53;
+constexpr int64_t kFewestPlainMillis = 10'000'000'000;
 
 struct FreeValue {
   void operator()(sqlite3_value* value) const { sqlite3_value_free(value); }
@@ -176,7 +178,7 @@ class RowReader final : public OpenReader {
 
   void append_integer(int64_t value, const CellReader& cell, ColumnBuilder& column) {
     if (column.type() == Type::Integer) return column.append_integer(value);
-    if (is_temporal(column.type())) return append_instant(Timestamp::from_millis(value), column);
+    if (is_temporal(column.type())) return append_millis(value, cell, column);
     digits_.clear();
     print_integer(value, digits_);
     if ((column.type() == Type::Number && !fits_double(value)) ||
@@ -184,6 +186,19 @@ class RowReader final : public OpenReader {
       throw cell.bad_value(digits_.view(), message("does not fit a {}", type_name(column.type())));
     }
     cell.append_text(digits_.view(), column);
+  }
+
+  // Most programs count seconds, which as milliseconds would all fall around 1970.
+  void append_millis(int64_t value, const CellReader& cell, ColumnBuilder& column) const {
+    if (value > -kFewestPlainMillis && value < kFewestPlainMillis &&
+        !connection_.conventions().kettle &&
+        option(connection_.address(), "date_class") != "integer") {
+      throw cell.bad_value(std::to_string(value), "may count seconds or milliseconds")
+          .help(
+              "select datetime(column, 'unixepoch') for seconds, or give the connection the "
+              "option date_class=integer for milliseconds");
+    }
+    append_instant(Timestamp::from_millis(value), column);
   }
 
   void append_real(double value, const CellReader& cell, ColumnBuilder& column) {

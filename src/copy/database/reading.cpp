@@ -1,0 +1,133 @@
+#include "copy/database/reading.h"
+
+#include <algorithm>
+
+#include "copy/database/exact_values.h"
+#include "copy/database/row_label.h"
+
+namespace decant::copy {
+namespace {
+
+using db::Product;
+
+/// A table is cut into ranges once it has as many of these as a batch has rows: 128 MB by default.
+constexpr int64_t kBytesWorthRanges = 16'384;
+
+Column parsed(const Column& texts, const Field& field) {
+  ColumnBuilder values(field.type, texts.size());
+  for (size_t row = 0; row < texts.size(); ++row) {
+    if (texts.is_null(row)) {
+      values.append_null();
+    } else if (const Fault fault = append_parsed(texts.text(row), values); !fault.empty()) {
+      throw Error("bad_value", "{} {}", quoted_value(texts.text(row)), fault).field(field.name);
+    }
+  }
+  return values.finish();
+}
+
+Batch with_types(const Batch& batch, const SchemaPtr& schema) {
+  std::vector<Column> columns = batch.stored();
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Field& field = (*schema)[i];
+    if (columns[i].type() == field.type) continue;
+    if (columns[i].type() != Type::String) {
+      throw Error("source_changed", "column {} changed its type meanwhile",
+                  quoted_value(field.name))
+          .help("run again");
+    }
+    columns[i] = parsed(columns[i], field);
+  }
+  return {schema, std::move(columns), batch.rows()};
+}
+
+/// A driver knows only the number of the row whose value it could not read. This looks for its key.
+std::string key_of_bad_value(db::Database& database, const Reading& reading, const Error& error) {
+  const Names& keys = reading.shape.primary_key;
+  const std::string& column = error.diagnostic().field;
+  if (keys.empty() || column.empty() || !is_well_known(product_of(database))) return {};
+  try {
+    const auto reader = database.query(
+        message("SELECT {}, CAST({} AS {}) FROM ({}) q", quoted_list(database, keys),
+                database.dialect().quote(column),
+                product_of(database) == Product::MySql ? "CHAR" : "TEXT", reading.sql));
+    while (const std::optional<Batch> batch = reader->next()) {
+      const Column texts = batch->column(keys.size());
+      for (size_t row = 0; row < batch->rows(); ++row) {
+        if (texts.is_null(row) || texts.type() != Type::String) continue;
+        if (error.diagnostic().message.starts_with(quoted_value(texts.text(row)))) {
+          return key_label(keys, batch->stored(), row);
+        }
+      }
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the first error says enough
+  }
+  return {};
+}
+
+// To a snapshot from before a TRUNCATE, PostgreSQL shows the table as empty.
+void refuse_if_rewritten(db::Database& database, const Reading& reading) {
+  if (product_of(database) != Product::PostgreSql || !reading.table) return;
+  if (has_any(database, message("pg_catalog.pg_class WHERE oid = {}::regclass AND relfilenode <> 0 "
+                                "AND relfilenode <> pg_catalog.pg_relation_filenode(oid)",
+                                text_literal(database, reading.table->sql)))) {
+    throw Error("source_changed", "table {} was truncated or rewritten after this run began",
+                reading.label)
+        .help("run again");
+  }
+}
+
+}  // namespace
+
+void read_rows(db::Database& database, const Reading& reading, const Receiver& receive) {
+  const SchemaPtr schema = reading.shape.schema();
+  std::unique_ptr<db::Reader> reader = database.query(reading.sql);
+  while (true) {
+    std::optional<Batch> batch;
+    try {
+      batch = reader->next();
+      if (batch) batch = with_types(*batch, schema);
+    } catch (const Error& error) {
+      if (error.code() != "bad_value") throw;
+      reader.reset();
+      const std::string key = key_of_bad_value(database, reading, error);
+      Diagnostic located = error.diagnostic();
+      located.message = message("table {}{}, column {}: {}", reading.label,
+                                key.empty() ? "" : ", the row with " + key,
+                                quoted_value(located.field), located.message);
+      throw Error(std::move(located));
+    }
+    if (!batch) break;
+    receive(*batch);
+  }
+  reader.reset();
+  if (database.in_transaction()) refuse_if_rewritten(database, reading);
+}
+
+Names page_ranges(db::Database& database, const db::TableName& table, int most, size_t batch_rows) {
+  // Before version 14, each range would scan the whole table.
+  const std::vector<Names> sizes = ask_rows(
+      database,
+      message("WITH RECURSIVE family (id) AS (SELECT {0}::regclass::oid UNION SELECT inhrelid FROM "
+              "pg_catalog.pg_inherits JOIN family ON inhparent = id) "
+              "SELECT sum(pg_catalog.pg_relation_size(id))::bigint, "
+              "max(pg_catalog.pg_relation_size(id)) / current_setting('block_size')::int "
+              "FROM family JOIN pg_catalog.pg_class c ON c.oid = id "
+              "HAVING bool_and(relkind IN ('r', 'm', 'p')) AND has_table_privilege({0}, 'SELECT') "
+              "AND current_setting('server_version_num')::int >= 140000",
+              text_literal(database, table.sql)));
+  if (sizes.empty()) return {};
+  const int64_t bytes = parse_integer(sizes[0][0]).value_or(0);
+  const int64_t pages = parse_integer(sizes[0][1]).value_or(0);
+  const int64_t count = std::min<int64_t>(most, pages);
+  if (count < 2 || bytes / kBytesWorthRanges < static_cast<int64_t>(batch_rows)) return {};
+  Names ranges;
+  for (int64_t i = 0; i < count; ++i) {
+    Names bounds;
+    if (i > 0) bounds.push_back(message("ctid >= '({},0)'", pages * i / count));
+    if (i + 1 < count) bounds.push_back(message("ctid < '({},0)'", pages * (i + 1) / count));
+    ranges.push_back(join(bounds, " AND "));
+  }
+  return ranges;
+}
+
+}  // namespace decant::copy
