@@ -4,6 +4,7 @@ import json
 import random
 import sqlite3
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from harness import Database
@@ -74,6 +75,7 @@ def test_a_copy_of_many_types_agrees(decant, postgres, target):
         NULL, '1')"""
     )
     postgres("INSERT INTO t (id) VALUES (3)")
+    target = [*target, "--into", "u"]
     decant("copy", postgres.url, *target, "--table", "t")
     assert differences(decant, postgres, *target) == []
     postgres(
@@ -165,6 +167,7 @@ def test_only_the_source_is_filtered(decant, shop, sqlite):
     "flags", [None, ["--incremental", "seq"], ["--incremental", "seq", "--key", "id"]]
 )
 def test_a_repair_leaves_to_the_next_append_what_it_will_deliver(decant, postgres, sqlite, flags):
+    decant.env["PGPASSWORD"] = urlsplit(postgres.url).password
     postgres("CREATE TABLE t (id integer PRIMARY KEY, seq integer)")
     postgres("INSERT INTO t VALUES (1, 1), (2, 2), (3, NULL)")
     sqlite("CREATE TABLE t (id integer, seq integer)")

@@ -6,14 +6,11 @@
 #include "base/cancellation.h"
 #include "copy/table_copy.h"
 #include "copy/verify_rows.h"
-#include "values/conversion.h"
 
 namespace decant::copy {
 namespace {
 
 using Walk = SortedRows::Walk;
-
-const Conventions kExact{.kettle = false, .empty_is_null = false};
 
 /// The column of exactly that name, or else one in another letter case.
 std::optional<size_t> find_column(const Schema& fields, const std::string& name) {
@@ -272,19 +269,6 @@ class TableVerification {
     }
   }
 
-  /// The target's keys, in the types of the source.
-  Batch as_source_keys(const Batch& keys) const {
-    std::vector<Field> fields;
-    std::vector<Column> columns = keys.stored();
-    for (size_t i = 0; i < columns.size(); ++i) {
-      const Field& field = fields.emplace_back((*fields_)[keys_[i]]);
-      if (columns[i].type() == field.type) continue;
-      columns[i] = Converter({.name = field.name}, field.type, kExact)
-                       .convert(TextPrinter({.type = columns[i].type()}, kExact).print(columns[i]));
-    }
-    return {share(Schema(std::move(fields))), std::move(columns), keys.rows()};
-  }
-
   void mend(Mends& mends) const {
     if (mends.obstacle) throw Error(*mends.obstacle);
     TableSpec whole = table_;
@@ -295,7 +279,7 @@ class TableVerification {
     const std::unique_ptr<TableWriter> writer = plan_.target->open(copy.load(), context_.stop);
     // Removals first: a collation or another unique column may take an old row and a new one for
     // the same.
-    mends.keys_to_remove.for_each([&](const Batch& keys) { writer->remove(as_source_keys(keys)); });
+    mends.keys_to_remove.for_each([&](const Batch& keys) { writer->remove(keys); });
     mends.rows_to_write.for_each(
         [&](const Batch& rows) { writer->write(copy.with_added_columns(rows)); });
     writer->commit("");
