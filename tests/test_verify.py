@@ -35,7 +35,18 @@ def differences(decant, source, *target_and_flags):
 
 
 def test_a_deleted_row_is_reported_and_removed(decant, shop, target):
-    decant("copy", shop.url, *target, "--table", "t", "--incremental", "id", "--save", "job")
+    decant(
+        "copy",
+        shop.url,
+        *target,
+        "--table",
+        "t",
+        "--incremental",
+        "id",
+        "--save",
+        "job",
+        "--save-password",
+    )
     assert differences(decant, shop, *target) == []
     shop("DELETE FROM t WHERE id = 2")
     assert differences(decant, shop, *target) == ["extra id=2"]

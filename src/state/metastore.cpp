@@ -178,14 +178,10 @@ void Metastore::erase(std::string_view table, const std::string& job,
 
 void Metastore::in_transaction(const std::function<void()>& work) {
   // MySQL's gap locks would else deadlock the runs of two jobs whose names are neighbours.
-  const db::Driver driver = database_->address().driver;
-  if (driver == db::Driver::MySql)
+  if (database_->address().driver == db::Driver::MySql)
     database_->execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
   database_->begin();
   try {
-    // SQLite does not wait for a writer once the transaction has read.
-    if (driver == db::Driver::Sqlite)
-      database_->execute(message("PRAGMA user_version = {}", kFormat));
     work();
     database_->commit();
   } catch (const std::exception&) {
