@@ -21,7 +21,7 @@ def table_rows(decant, folder, kind="parquet"):
 
 
 def column_types(decant, path):
-    return [row[1] for row in duckdb(decant, f"DESCRIBE FROM '{path}'")]
+    return [row[1] for row in duckdb(decant, f"FROM (DESCRIBE FROM '{path}')")]
 
 
 def names_in(folder):

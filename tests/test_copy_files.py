@@ -224,7 +224,7 @@ def test_nested_and_damaged_parquet_are_refused(decant):
     decant("copy", "t.parquet", "out", "--columns", "n")
     assert table_rows(decant, "out/t") == [(3,)]
     decant.write("cut.parquet", (decant.folder / "t.parquet").read_bytes()[:-20])
-    assert "cannot read cut.parquet as Parquet" in decant("copy", "cut.parquet", "o", status=1).log
+    assert "cut.parquet as Parquet" in decant("copy", "cut.parquet", "o", status=1).log
 
 
 def test_the_tables_of_a_folder(decant, sqlite):

@@ -5,7 +5,7 @@ from copied_files import column_types, duckdb
 
 CLEAN = "id,name,price,day\n1,Zoë,1234.50,2020-01-31\n2,b c,0.25,2020-02-01\n"
 CLEAN_ROWS = [("1", "Zoë", "1234.50", "2020-01-31"), ("2", "b c", "0.25", "2020-02-01")]
-CLEAN_TYPES = ["BIGINT", "VARCHAR", "DECIMAL(18,2)", "DATE"]
+CLEAN_TYPES = ["BIGINT", "VARCHAR", "DECIMAL(15,2)", "DATE"]
 SEMICOLONS = CLEAN.replace(",", ";")
 
 
@@ -22,7 +22,7 @@ def test_a_type_holds_every_value(decant):
         ("1", "-9223372036854775808", "BIGINT"),
         ("1", "9223372036854775808", "DECIMAL(38,0)"),
         ("1", "9" * 40, "VARCHAR"),
-        ("1.125", "2.500", "DECIMAL(18,3)"),
+        ("1.125", "2.500", "DECIMAL(15,3)"),
         ("1e-07", "nan", "VARCHAR"),
         ("1.5", "1e-07", "DOUBLE"),
         ("1", "007", "VARCHAR"),

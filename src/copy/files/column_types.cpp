@@ -43,6 +43,11 @@ bool has_zone(const std::string& native, std::optional<db::Product> product) {
          (word == "timestamp" && product == db::Product::MySql);
 }
 
+StoredType declared_decimal(const std::string& native) {
+  const db::ColumnType sizes = db::with_declared_sizes(native);
+  return {Kind::Decimal, sizes.precision, sizes.scale};
+}
+
 std::string postgres_words(StoredType type) {
   switch (type.kind) {
     case Kind::Boolean:
@@ -90,9 +95,8 @@ std::optional<StoredType> type_named(const std::string& name) {
   };
   if (const auto found = types.find(name); found != types.end()) return found->second;
   if (base_word(name) != "numeric" && base_word(name) != "decimal") return std::nullopt;
-  const db::ColumnType sizes = db::with_declared_sizes(name);
-  if (sizes.scale < 0 || sizes.scale > sizes.precision) return std::nullopt;
-  return StoredType{Kind::Decimal, sizes.precision, sizes.scale};
+  const StoredType type = declared_decimal(name);
+  return type.scale >= 0 && type.scale <= type.size ? std::optional(type) : std::nullopt;
 }
 
 db::ColumnInfo chosen_column(const std::string& choice) {
@@ -187,7 +191,7 @@ StoredType stored_type(const db::ColumnInfo& column, std::optional<db::Product> 
       return {Kind::Double};
     case Type::BigNumber:
       if (base_word(native) == "bigint") return {Kind::Unsigned};
-      if (field.format.length <= 0) return {Kind::Decimal};
+      if (field.format.length <= 0) return declared_decimal(native);
       return {Kind::Decimal, field.format.length, field.format.precision};
     case Type::Date:
       return {Kind::Date};

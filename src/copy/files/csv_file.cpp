@@ -28,13 +28,18 @@ struct OpenCsv {
   files::CsvReader reader;
 };
 
+/// Whether a space follows each separator of a record.
+bool is_spaced(const files::Cells& record) {
+  return std::all_of(record.texts.begin() + 1, record.texts.end(),
+                     [](std::string_view text) { return text.starts_with(' '); });
+}
+
 /// How the first rows of a file fall apart at one separator.
 struct Trial {
   std::string separator;
   std::vector<size_t> widths;
   /// A `sep=` line names it.
   bool is_declared = false;
-  /// A space follows each one in the first row.
   bool is_spaced = false;
 
   size_t first_width() const { return widths.empty() ? 0 : widths[0]; }
@@ -54,9 +59,7 @@ Trial try_separator(const std::string& path, CsvSettings settings, const std::st
     while (trial.widths.size() < kSampleRows) {
       const files::Cells cells = file.reader.take_record(kFirstFullRow);
       if (cells.rows() == 0) break;
-      trial.is_spaced = (trial.is_spaced || trial.widths.empty()) &&
-                        std::all_of(cells.texts.begin() + 1, cells.texts.end(),
-                                    [](std::string_view text) { return text.starts_with(' '); });
+      trial.is_spaced = (trial.is_spaced || trial.widths.empty()) && is_spaced(cells);
       trial.widths.push_back(cells.width);
     }
   } catch (const Error&) {
@@ -250,6 +253,12 @@ void read_foreign_csv(const std::string& path, const CsvSettings& settings, cons
   const files::Cells first = settings.header ? file.reader.take_record(kFirstFullRow)
                                              : file.reader.peek_record(kFirstFullRow);
   if (first.rows() == 0) return;
+  if (settings.header && first.width > 1 && is_spaced(first)) {
+    log.warn(
+        message("{}: a space after a separator is part of the value; if it is always there, "
+                "give --separator '{} '",
+                path, file.reader.dialect().separator));
+  }
   size_t empty_rows = 0;
   const auto tidy = [&](files::RawRows& rows) {
     drop_nameless_columns(rows);

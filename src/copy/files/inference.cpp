@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "copy/files/column_types.h"
+#include "files/regex.h"
 #include "files/table/number_spelling.h"
 #include "values/decimal.h"
 #include "values/digits.h"
@@ -16,6 +17,7 @@ using files::StoredType;
 using Kind = StoredType::Kind;
 
 constexpr size_t kDigitsOfInteger = 18;
+/// Also the most that SQLite holds in a numeric column.
 constexpr size_t kDigitsOfDouble = 15;
 constexpr size_t kDigitsOfWideDecimal = 38;
 constexpr int kMicros = 6;
@@ -44,15 +46,18 @@ bool fits_double(const std::string& plain, const files::NumberSpelling& spelling
   return shortest && written && shortest->compare(*written) == 0;
 }
 
-/// Like "31/12/2020", "1.2.20 10:00", "2020/1/2" or "02-Jan-2020".
+/// Like "31/12/2020", "1.2.20 10:00", "2020/1/2", "02-Jan-2020" or "Jan 2, 2020".
 bool looks_like_date(std::string_view text) {
-  text = text.substr(0, text.find(' '));
-  const size_t first = text.find_first_of("/.-");
-  if (first == std::string_view::npos || first > 4 || text.size() < 6 || text.size() > 11) {
-    return false;
-  }
-  return is_digit(text.front()) && is_digit(text.back()) &&
-         std::ranges::count(text, text[first]) == 2;
+  static const files::Regex pattern(
+      R"((?i)(\d{1,4}([-/.])\d\d?\2\d{1,4}|(\d\d?[-. ]+)?)"
+      R"((jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]+(\d\d?,? )?\d{2,4})([ T].*)?)");
+  return pattern.matches(text);
+}
+
+/// Like "$12.50", "12,5 %" or "3 €".
+bool looks_like_amount(std::string_view text) {
+  static const files::Regex pattern(R"(-?[$€£¥] ?-?\d[\d.,]*|-?\d[\d.,]* ?[$€£¥%])");
+  return pattern.matches(text);
 }
 
 /// The values of a column that are numbers, given one decimal mark.
@@ -102,7 +107,7 @@ struct Numbers {
     if (is_floating || has_not_finite) return {Kind::Decimal};
     if (scale == 0 && fits_integer) return {Kind::Integer, 64};
     // Later files may have larger amounts, so it takes the next common size.
-    for (const size_t digits : {kDigitsOfInteger, kDigitsOfWideDecimal}) {
+    for (const size_t digits : {kDigitsOfDouble, kDigitsOfInteger, kDigitsOfWideDecimal}) {
       if (whole_digits + scale > digits) continue;
       return {Kind::Decimal, static_cast<int>(digits), static_cast<int>(scale)};
     }
@@ -145,11 +150,10 @@ class Inference::Profile {
       const bool is_patterned = pattern_ && !trim(text).empty() && pattern_->append(text, scratch);
       patterned_ += is_patterned ? 1 : 0;
       if (classify(text) || is_patterned) continue;
-      if (!pattern_ && looks_like_date(text)) {
-        ++date_like_;
-      } else if (++others_ == 1) {
+      if (++others_ == 1)
         first_other_ = message("{} at {}:{}", quoted_value(text), path, lines[row]);
-      }
+      if (date_like_ + 1 == others_ && looks_like_date(text)) ++date_like_;
+      if (amounts_ + 1 == others_ && looks_like_amount(text)) ++amounts_;
     }
   }
 
@@ -161,7 +165,7 @@ class Inference::Profile {
     if (dates_ == values_) return {{Kind::Date}};
     if (dates_ + timestamps_ == values_) return {{Kind::Timestamp, 0, kMicros}};
     if (instants_ == values_) return {{Kind::Instant, 0, kMicros}};
-    if (has_strings_) return {};
+    if (has_strings_) return {.doubt = doubt()};
     if (booleans_ == values_) return {{Kind::Boolean}};
     if (is_all(by_point_) || is_all(by_comma_)) return number_finding(has_semicolons);
     return {.doubt = doubt()};
@@ -228,12 +232,12 @@ class Inference::Profile {
   }
 
   std::string doubt() const {
-    if (date_like_ > 0 && date_like_ + dates_ + timestamps_ == values_) {
-      return message(
-          "values like {} may be dates; give their pattern with --date-format, such as "
-          "dd/MM/yyyy",
-          example_);
+    if (others_ > 0 && date_like_ == others_) {
+      return message("{} may be a date; --date-format gives the pattern, such as dd/MM/yyyy",
+                     first_other_);
     }
+    if (others_ > 0 && amounts_ == others_) return message("{} has a unit", first_other_);
+    if (has_strings_) return {};
     if (2 * others_ >= values_) return {};
     if (others_ == 0)
       return "its values are spelled in several ways; see --decimal and --date-format";
@@ -255,8 +259,10 @@ class Inference::Profile {
   size_t timestamps_ = 0;
   size_t instants_ = 0;
   size_t patterned_ = 0;
-  size_t date_like_ = 0;
+  /// Values of no type, and how many of them from the first on look like dates, or like amounts.
   size_t others_ = 0;
+  size_t date_like_ = 0;
+  size_t amounts_ = 0;
   std::string example_;
   std::string first_other_;
 };

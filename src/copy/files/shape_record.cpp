@@ -61,6 +61,8 @@ ShapeRecord record_of(std::vector<Object> objects) {
     const auto type = parse_type(column["type"]);
     if (!type) throw Error("bad_record", "{} is no type", quoted_value(column["type"]));
     Field field{.name = column["name"], .type = *type, .native_type = column["native_type"]};
+    // A database target takes a type in the product's words only from a field with an origin.
+    if (record.shape.product && column["added"] != "true") field.origin = "file";
     field.format.length = size_in(column["length"]);
     field.format.precision = size_in(column["precision"]);
     if (size_in(column["key"]) > 0) key[size_in(column["key"])] = field.name;
@@ -91,6 +93,7 @@ std::string ShapeRecord::text() const {
     lines += message("{{\"name\":{}", json_string(column.name));
     add("type", type_name(field.type));
     add("native_type", field.native_type);
+    if (shape.product && field.origin.empty()) lines += ",\"added\":true";
     const auto key = std::ranges::find(shape.primary_key, column.name);
     if (key != shape.primary_key.end()) {
       lines += message(",\"key\":{}", key - shape.primary_key.begin() + 1);

@@ -196,7 +196,7 @@ int64_t Connection::execute(std::string_view sql) {
 void Connection::begin() {
   begun_ = false;
   if (handle_) {
-    const bool read_only = sqlite3_db_readonly(handle_.get(), "main") == 1;
+    const bool read_only = options().read_only || sqlite3_db_readonly(handle_.get(), "main") == 1;
     const Program program = compile(read_only ? "BEGIN" : "BEGIN IMMEDIATE");
     try {
       run(program);
