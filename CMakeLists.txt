@@ -47,6 +47,7 @@ room(steps)
 room(entries)
 room(check)
 room(copy)
+room(sqoop pugixml)
 room(cli)
 
 set_source_files_properties(src/base/version.cpp PROPERTIES

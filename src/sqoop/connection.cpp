@@ -1,0 +1,70 @@
+#include "sqoop/connection.h"
+
+#include <cctype>
+
+#include "base/properties.h"
+#include "db/credentials.h"
+#include "engine/run.h"
+#include "sqoop/hadoop.h"
+
+namespace decant::sqoop {
+namespace {
+
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const unsigned char byte : text)
+    encoded += std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte))
+                                       : message("%{:02X}", byte);
+  return encoded;
+}
+
+std::string with_parameters(std::string url, const Properties& parameters) {
+  const bool takes_attributes = to_lower(url).find("sqlserver:") != std::string::npos;
+  for (const auto& [name, value] : parameters) {
+    if (takes_attributes) {
+      url += message(";{}={{{}}}", name, replace_all(value, "}", "}}"));
+    } else {
+      url += url.find('?') == std::string::npos ? '?' : '&';
+      url += message("{}={}", name, percent_encoded(value));
+    }
+  }
+  return url;
+}
+
+}  // namespace
+
+db::Address address_of(const CommandLine& line, const Session& session) {
+  line.refuse_together("password", "password-file");
+  line.refuse_together("P", "password-file");
+  std::string url = line.required("connect");
+  if (const auto file = line.value("connection-param-file"))
+    url = with_parameters(url, read_properties(*file, "ISO-8859-1"));
+  db::Address address = db::parse_url(url);
+  if (line.has("username")) address.user = line.text("username");
+  if (line.has("password") || line.has("password-file")) address.password = line.text("password");
+
+  db::PasswordSources sources{.variable = line.tool == "export" ? "DECANT_TARGET_PASSWORD"
+                                                                : "DECANT_SOURCE_PASSWORD"};
+  if (const auto file = line.value("password-file"))
+    sources.file = resolve_path(*file, line, session.runtime.project);
+  if (line.text("password").empty()) db::find_password(address, sources, session.stop);
+  return address;
+}
+
+std::string schema_of(const CommandLine& line) {
+  std::string schema;
+  for (auto word = line.extras.begin(); word != line.extras.end(); ++word) {
+    if (word->starts_with("--schema=")) {
+      schema = word->substr(word->find('=') + 1);
+    } else if ((*word == "--schema" || *word == "-schema") && word + 1 != line.extras.end()) {
+      schema = *++word;
+    } else if (!word->starts_with("--default-character-set=") && *word != "--") {
+      throw Error("unsupported_option", "{} is not supported after --",
+                  word->substr(0, word->find('=')))
+          .help("only --schema NAME is; a tool's own flags go before the lone --");
+    }
+  }
+  return schema;
+}
+
+}  // namespace decant::sqoop
