@@ -107,6 +107,12 @@ def test_duckdb_reads_the_types_and_values_of_parquet(decant, postgres):
     assert duckdb(decant, required + " AND type IS NOT NULL") == [("id",), ("s",)]
 
 
+def test_a_declared_sqlite_decimal_is_a_parquet_decimal(decant, sqlite):
+    sqlite("CREATE TABLE t (declared decimal(10,2), free numeric)")
+    decant("copy", sqlite.url, "t.parquet", "--table", "t")
+    assert column_types(decant, "t.parquet") == ["DECIMAL(10,2)", "VARCHAR"]
+
+
 def test_unsigned_64_bits_are_a_parquet_type(decant, mysql):
     mysql("CREATE TABLE t AS SELECT CAST(18446744073709551615 AS unsigned) n")
     decant("copy", mysql.url, "t.parquet", "--table", "t")

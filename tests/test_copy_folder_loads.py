@@ -73,6 +73,16 @@ def test_a_single_file_is_rewritten(decant):
     assert mine.read_text() == "id,v\n2,b\n"
 
 
+def test_a_target_that_cannot_be_meant_is_refused(decant):
+    mine = decant.write("mine.csv", "id,v\n1,a\n")
+    append = ["--mode", "append", "--separator", ";"]
+    assert "none of the" in load(decant, "id;v\n2;b\n", *append, target="mine.csv", status=1).log
+    log = decant("copy", ".", "mine.csv", "--all", "--mode", "replace", status=1).log
+    assert "cannot hold 2 tables" in log
+    assert mine.read_text() == "id,v\n1,a\n"
+    assert "sqlite:PATH" in load(decant, "id\n1\n", target="shop.db", status=1).log
+
+
 def test_a_null_key_is_refused(decant):
     log = load(decant, "id,v\n1,a\n,b\n", "--mode", "merge", "--key", "id", status=1).log
     assert 'row 2, column "id": the key is NULL' in log
@@ -159,6 +169,18 @@ def test_a_journal_that_is_not_understood_changes_nothing(decant, journal):
     decant.write("out/_decant/t.journal", journal)
     assert "t.journal" in decant("copy", "out", "seen", "--all", status=1).log
     assert (decant.folder / "t.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("ending", "found", "left"),
+    [("", "12", "1"), ("", "123", "1"), ("commit\n", "123", "123"), ("", "1234", None)],
+)
+def test_an_uncommitted_append_is_cut_off_unless_another_followed(decant, ending, found, left):
+    load(decant, "id\n1\n")
+    appended = decant.write("out/log.txt", found)
+    decant.write("out/_decant/t.journal", f"decant journal 1\nappend\t../log.txt\t\t1\t3\n{ending}")
+    decant("copy", "out", "seen", "--all", status=0 if left else 1)
+    assert appended.read_text() == (left or found)
 
 
 def test_a_killed_replace_leaves_the_old_rows_and_then_no_file(decant, postgres):

@@ -93,6 +93,8 @@ def test_a_file_that_cannot_be_read_says_why(decant, content, advice):
         (["1.234", "12"], "--decimal"),
         (["1,234.5", "2"], "--decimal"),
         (["01/02/2020", "03/04/2020"], "--date-format"),
+        (["31 Jan 2020", "Feb 1, 2020"], "--date-format"),
+        (["$1.50", "2 €"], "has a unit"),
         (["1", "2", "NA"], "--null-text"),
     ],
 )

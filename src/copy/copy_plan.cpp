@@ -5,6 +5,7 @@
 
 #include "copy/control_table.h"
 #include "copy/copy_run.h"
+#include "copy/files/table_place.h"
 #include "copy/place.h"
 #include "engine/surroundings.h"
 
@@ -139,6 +140,11 @@ CopyPlan plan_copy(const CopySpec& spec, const CopyContext& context) {
       plan.tables.push_back(with_defaults(table, spec.defaults));
   }
   name_targets(plan);
+  if (!to.address && plan.tables.size() > 1 && is_single_file(to.path)) {
+    throw Error("same_target", "{} is one file, and cannot hold {}", to.path,
+                counted(plan.tables.size(), "table"))
+        .help("copy several tables to a folder");
+  }
   return plan;
 }
 

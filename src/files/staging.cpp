@@ -181,6 +181,9 @@ void record_append(const std::string& path, const Target& target, off_t size, Jo
 
 void append_parts(const std::string& path, Target& target, Journal* journal) {
   target.created = ::access(path.c_str(), F_OK) != 0;
+  // Even an empty file would change what the next run writes: it gets no header.
+  if (journal != nullptr && target.created)
+    journal->record({Intent::Kind::Append, path, {}, -1, 0});
   const Descriptor file = open_file(path, O_WRONLY | O_APPEND | O_CREAT, target.shown);
   // Another run may be adding to the same file.
   ::flock(file.number(), LOCK_EX);

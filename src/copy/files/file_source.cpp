@@ -10,6 +10,7 @@
 #include "copy/files/stored_table.h"
 #include "expr/predicate.h"
 #include "files/file_system.h"
+#include "files/regex.h"
 #include "files/text/header.h"
 
 namespace decant::copy {
@@ -194,9 +195,19 @@ class FileSource final : public Source {
     if (stored->shape().columns.empty()) {
       throw Error("empty_file", "{} is empty, so it names no columns", place.data());
     }
-    if (is_file_) required_places(column_names(chosen_), stored->shape());
+    check_chosen_types(table.name, stored->shape());
     const std::scoped_lock lock(mutex_);
     return examined_[table.name] = stored;
+  }
+
+  /// In a folder, a choice may be meant for another table.
+  void check_chosen_types(const std::string& table, const TableShape& shape) const {
+    if (is_file_) required_places(column_names(chosen_), shape);
+    const auto places = places_among(column_names(chosen_), column_names(shape.columns));
+    for (size_t index = 0; index < places.size(); ++index) {
+      if (places[index] != kAbsent) continue;
+      settings_.log.warn(message("--type: {} has no column \"{}\"", table, chosen_[index].name));
+    }
   }
 
   TableShape with_chosen_types(TableShape shape) const {
@@ -223,7 +234,10 @@ class FileSource final : public Source {
 void check_folder_or_file(const std::string& path) {
   files::check_writable_scheme(path);
   const auto info = files::file_system_of(path).info(path);
-  if (!info || info->is_folder || is_single_file(path)) return;
+  // Nobody means "out.json" or "shop.db" for a new folder.
+  static const files::Regex file_name(
+      R"((?i).*\.(json|txt|xml|xlsx?|avro|orc|sql|db|sqlite3?|duckdb|gz|zip|zst|bz2))");
+  if (is_single_file(path) || (info ? info->is_folder : !file_name.matches(path))) return;
   throw Error("unknown_format", "{} is neither a folder nor a file of a known format", path)
       .help(
           "a file's name ends in .csv, .tsv, .jsonl, .ndjson or .parquet, or for text in .gz "

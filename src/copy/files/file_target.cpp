@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <mutex>
 
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
@@ -24,6 +23,15 @@ bool has_same_names(std::vector<std::string> one, std::vector<std::string> two) 
 bool keeps_key_unique(const Load& load, const WritePlan& plan) {
   if (load.mode == Mode::Merge) return has_same_names(load.keys, plan.shape.primary_key);
   return load.mode == Mode::Replace || load.position || !plan.old.has_rows();
+}
+
+/// Rows with no column in common are the wrong table's, or one side was misread.
+void check_shares_a_column(const WritePlan& plan, const Load& load) {
+  const std::vector<db::ColumnInfo>& old = plan.old.shape().columns;
+  if (old.empty() || plan.shape.columns.size() < old.size() + load.shape.columns.size()) return;
+  throw Error("unknown_column", "{} has none of the new rows' columns", plan.place.data())
+      .note("its columns are " + quoted_value(join(column_names(old), ", ")))
+      .help("check the table's name, and that --separator and --no-header fit its files too");
 }
 
 std::string described(const db::ColumnInfo& column) {
@@ -111,16 +119,8 @@ class FileTarget final : public Target {
   }
 
  private:
-  TablePlace place_of(const std::string& table) {
-    if (!is_file_) return TablePlace::in_folder(path_, table);
-    const std::scoped_lock lock(mutex_);
-    if (only_table_.value_or(table) != table) {
-      throw Error("one_table_a_file", "{} cannot hold both \"{}\" and \"{}\"", path_, *only_table_,
-                  table)
-          .help("copy several tables to a folder");
-    }
-    only_table_ = table;
-    return TablePlace::of_file(path_);
+  TablePlace place_of(const std::string& table) const {
+    return is_file_ ? TablePlace::of_file(path_) : TablePlace::in_folder(path_, table);
   }
 
   FileFormat format_for(const StoredTable& old, const Load& load) const {
@@ -139,6 +139,7 @@ class FileTarget final : public Target {
     const bool keeps_rows = load.mode != Mode::Replace && !plan.old.files().empty();
     if (keeps_rows) plan.old.examine(settings_.csv, {}, stop);
     plan.shape = joined(plan.old.shape(), load.shape);
+    check_shares_a_column(plan, load);
     if (!keeps_key_unique(load, plan)) plan.shape.primary_key.clear();
     if (load.mode == Mode::Merge) required_places(load.keys, load.shape);
     if (plan.format != FileFormat::Csv) return plan;
@@ -150,8 +151,6 @@ class FileTarget final : public Target {
   std::string path_;
   EndpointSettings settings_;
   bool is_file_;
-  std::mutex mutex_;
-  std::optional<std::string> only_table_;
 };
 
 }  // namespace
