@@ -169,6 +169,16 @@ def test_a_merge_sees_every_change(decant, source, database):
         assert database("SELECT n, k, v FROM t ORDER BY n") == expected
 
 
+def test_a_repair_deletes_by_exact_keys(decant, source, database):
+    source("CREATE TABLE t (k text, n integer, v integer)")
+    source("INSERT INTO t VALUES ('a', 1, 1), ('b', 2, 2)")
+    database("CREATE TABLE t (k varchar(5), n smallint, v integer)")
+    database("INSERT INTO t VALUES ('a', 1, 1), ('A', 1, 7), ('b', 2, 8), ('a ', 1, 9)")
+    flags = ["--table", "t", "--key", "k,n", "--repair"]
+    decant("verify", source.url, database.url, *flags)
+    assert rows(database, "t") == [("a", 1, 1), ("b", 2, 2)]
+
+
 def test_a_merge_refuses_a_repeated_key(decant, source, database):
     source("CREATE TABLE t (k integer, v integer)")
     source("INSERT INTO t VALUES (5, 1), (6, 1), (5, 2)")

@@ -213,13 +213,14 @@ def test_values_that_mysql_lacks(decant, request, postgres, there):
 def test_a_type_that_the_target_lacks_becomes_what_it_is_made_of(decant, postgres):
     other = urlsplit(postgres.url).path[1:] + "_other"
     postgres(POSTGRES_TYPES)
-    postgres("CREATE TABLE t AS SELECT 'sad'::mood m, 1.25::amount a, '{sad}'::mood[] ms")
+    postgres("CREATE DOMAIN moment AS timestamptz")
+    postgres("CREATE TABLE t (m mood, a amount, ms mood[], seen moment)")
     postgres(f"CREATE DATABASE {other}")
     try:
         plan = decant("copy", postgres.url, postgres.url + "_other", "--table", "t", "--dry-run")
     finally:
         postgres(f"DROP DATABASE {other} WITH (FORCE)")
-    assert '"m" text, "a" numeric(6,2), "ms" text' in plan.out
+    assert '"m" text, "a" numeric(6,2), "ms" text, "seen" timestamp with time zone' in plan.out
 
 
 # The source's type and value in PostgreSQL, and a column that would not keep the value.
@@ -370,8 +371,9 @@ def test_text_keys_stay_distinct_in_mysql(decant, postgres, mysql):
     assert sorted(mysql("SELECT k FROM u")) == sorted((key,) for key in keys)
 
 
-def test_a_wide_table_fits_mysql(decant, postgres, mysql):
-    columns = ", ".join(f"repeat('😀', 4000)::varchar(4000) c{i}" for i in range(12))
+@pytest.mark.parametrize(("count", "size"), [(12, 4000), (80, 50)])
+def test_a_wide_table_fits_mysql(decant, postgres, mysql, count, size):
+    columns = ", ".join(f"repeat('😀', {size})::varchar({size}) c{i}" for i in range(count))
     postgres(f"CREATE TABLE t AS SELECT {columns}")
     copy(decant, postgres, mysql, "--table", "t")
     assert mysql("SELECT * FROM t") == postgres("SELECT * FROM t")

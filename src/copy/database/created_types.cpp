@@ -16,6 +16,10 @@ constexpr int64_t kMySqlKeyBytes = 3072;
 /// A row has 65,535 bytes. This leaves some for the columns that are not text.
 constexpr int64_t kMySqlRowBytes = 48'000;
 constexpr int64_t kBytesOfOtherColumn = 32;
+/// InnoDB keeps this much of a row in its page. Only a column of more than 255 bytes can leave it.
+constexpr int64_t kMySqlPageBytes = 8000;
+constexpr int64_t kBytesToLeavePage = 256;
+constexpr int64_t kBytesLeftInPage = 41;
 
 bool is_limited(const SqlType& type, int64_t most) { return type.size > 0 && type.size <= most; }
 
@@ -204,6 +208,19 @@ void fit_key(std::vector<Varying>& columns, int64_t room) {
   }
 }
 
+/// Widens short columns where there are so many that a row would not fit its page.
+void fit_page(std::vector<Varying>& columns, int64_t room) {
+  const auto stays = [](const Varying& column) {
+    return column.bytes && (column.is_key || *column.bytes < kBytesToLeavePage);
+  };
+  for (const Varying& column : columns)
+    room -= stays(column) ? *column.bytes + 2 : kBytesLeftInPage;
+  for (Varying& column : columns) {
+    if (room >= 0 || column.is_key || !stays(column) || *column.bytes <= kBytesLeftInPage) continue;
+    column.bytes = kBytesToLeavePage;
+  }
+}
+
 }  // namespace
 
 bool CreatedTypes::keeps_native_type(db::Database& target, const SqlType& type) {
@@ -217,20 +234,22 @@ bool CreatedTypes::keeps_native_type(db::Database& target, const SqlType& type) 
     return type.family != Family::Other &&
            (type.collation.empty() || mysql_collations_.contains(type.collation));
   }
-  if (type.product != Product::PostgreSql || type.native.empty()) return false;
-  if (!postgres_has_.contains(type.native)) {
+  return type.product == Product::PostgreSql && postgres_has(target, type.native);
+}
+
+bool CreatedTypes::postgres_has(db::Database& target, const std::string& type) {
+  // A file may name any type, and a comment after one would pass for it.
+  if (type.empty() || type.find("--") != std::string::npos) return false;
+  if (!postgres_types_.contains(type)) {
     bool found = false;
-    // A type's name may hold a comment, or be one that no column can have.
-    if (type.native.find("--") == std::string::npos) {
-      db::attempt(target, [&] {
-        found = has_any(target, message("pg_catalog.pg_type WHERE oid = pg_catalog.to_regtype({}) "
-                                        "AND typtype <> 'p'",
-                                        text_literal(target, type.native)));
-      });
-    }
-    postgres_has_[type.native] = found;
+    db::attempt(target, [&] {
+      found = has_any(target, message("pg_catalog.pg_type WHERE oid = pg_catalog.to_regtype({}) "
+                                      "AND typtype <> 'p'",
+                                      text_literal(target, type)));
+    });
+    postgres_types_[type] = found;
   }
-  return postgres_has_[type.native];
+  return postgres_types_[type];
 }
 
 Names CreatedTypes::for_mysql(db::Database& target, const std::vector<WantedColumn>& columns) {
@@ -265,6 +284,8 @@ Names CreatedTypes::for_mysql(db::Database& target, const std::vector<WantedColu
     return column.bytes.value_or(std::numeric_limits<int64_t>::max());
   });
   fit_key(varying, key_room);
+  fit_page(varying, kMySqlPageBytes - kBytesOfOtherColumn * std::ssize(types) +
+                        kBytesOfOtherColumn * std::ssize(varying));
   for (const Varying& column : varying) {
     const bool is_short = column.is_key || (column.bytes && *column.bytes <= row_room);
     const std::string size = is_short ? message("({})", *column.bytes / column.unit) : "";
@@ -285,7 +306,9 @@ Names CreatedTypes::of(db::Database& target, const std::vector<WantedColumn>& co
   if (product == Product::MySql) return for_mysql(target, columns);
   Names types;
   for (const WantedColumn& column : columns) {
-    if (keeps_native_type(target, column.type)) {
+    if (product == Product::PostgreSql && postgres_has(target, column.type.domain)) {
+      types.push_back(column.type.domain);
+    } else if (keeps_native_type(target, column.type)) {
       types.push_back(column.type.native);
     } else if (product == Product::PostgreSql) {
       types.push_back(postgres_type(column.type));

@@ -21,10 +21,11 @@ class CreatedTypes {
 
  private:
   bool keeps_native_type(db::Database& target, const SqlType& type);
+  bool postgres_has(db::Database& target, const std::string& type);
   Names for_mysql(db::Database& target, const std::vector<WantedColumn>& columns);
 
   std::mutex mutex_;
-  std::map<std::string, bool> postgres_has_;
+  std::map<std::string, bool> postgres_types_;
   std::set<std::string> mysql_collations_;
 };
 

@@ -33,11 +33,14 @@ std::string shortest_digits(double value) {
   return plain_digits(text.view()).value_or("NaN");
 }
 
-/// Whether a double prints as these digits, or is exactly this whole number.
+/// Whether a double prints as these digits, in its shortest form or in 17, or is this whole number.
 bool is_double(const std::string& digits, double value) {
   if (!is_finite_decimal(digits)) return true;
   if (!std::isfinite(value)) return false;
   if (compare_decimals(shortest_digits(value), digits) == 0) return true;
+  if (compare_decimals(plain_digits(message("{:.17g}", value)).value_or("NaN"), digits) == 0 &&
+      value != std::trunc(value))
+    return true;
   return value == std::trunc(value) && compare_decimals(message("{:.0f}", value), digits) == 0;
 }
 

@@ -6,6 +6,7 @@
 #include "copy/database/catalog.h"
 #include "copy/database/reading.h"
 #include "copy/database/snapshot.h"
+#include "copy/database/sql_type.h"
 #include "db/settings.h"
 
 namespace decant::copy {
@@ -78,6 +79,11 @@ class DatabaseSource final : public Source {
       place = found.place;
       shape.columns = std::move(found.info.columns);
       shape.primary_key = std::move(found.info.primary_key);
+      for (size_t i = 0; i < shape.columns.size(); ++i) {
+        std::string& native = shape.columns[i].field.native_type;
+        if (native != found.base_types[i])
+          native += message("{}{}", kDomainOver, found.base_types[i]);
+      }
     } else {
       const std::string query = only_statement(*database, table.query);
       const SchemaPtr fields =

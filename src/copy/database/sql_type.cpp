@@ -215,6 +215,10 @@ std::string SqlType::base() const { return native.substr(0, native.find_first_of
 SqlType sql_type(Product product, const std::string& native, const Field& field) {
   SqlType type{.product = product, .native = native};
   if (product == Product::PostgreSql || product == Product::Redshift) {
+    if (const size_t over = native.rfind(kDomainOver); over != std::string::npos) {
+      type.domain = native.substr(0, over);
+      type.native = native.substr(over + kDomainOver.size());
+    }
     // An ODBC driver calls any type that it does not know a varchar(255).
     const bool is_own_text = field.type == Type::String && !native.empty();
     if (!read_postgres(type) && !is_own_text) read_field(type, field);

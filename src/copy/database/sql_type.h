@@ -38,6 +38,8 @@ struct SqlType {
   db::Product product = db::Product::PostgreSql;
   /// As the database spells it.
   std::string native;
+  /// PostgreSQL's name for the domain that the column has over that type.
+  std::string domain;
   /// Digits, characters, bytes or bits.
   int64_t size = kUnlimited;
   /// Digits after the point, of a number or of the seconds.
@@ -55,6 +57,9 @@ struct SqlType {
   /// The first word of the native type, without its sizes.
   std::string base() const;
 };
+
+/// A source writes the native type of a domain as "amount over numeric(6,2)".
+constexpr std::string_view kDomainOver = " over ";
 
 /// The field tells what a native type that is unknown here comes down to.
 SqlType sql_type(db::Product product, const std::string& native, const Field& field);

@@ -60,10 +60,11 @@ class Stage {
   void close() {
     reworded([&] { loader_->flush(); });
     loader_.reset();
-    if (product_ == Product::PostgreSql && !keys_.empty()) {
-      Names columns;
-      for (const size_t key : keys_) columns.push_back(message("c{}", key));
-      database_.execute(message("ANALYZE {} ({}, n)", name_, join(columns, ", ")));
+    if (keys_.empty()) return;
+    if (product_ == Product::PostgreSql) {
+      database_.execute(message("ANALYZE {} ({}, n)", name_, key_list()));
+    } else if (product_ == Product::Sqlite) {
+      database_.execute(message("CREATE INDEX {0}_keys ON {0} ({1})", name_, key_list()));
     }
   }
 
@@ -114,15 +115,18 @@ class Stage {
 
   std::string label(int64_t row) {
     if (keys_.empty()) return row_label(row, "");
-    Names columns;
-    for (const size_t key : keys_) columns.push_back(message("c{}", key));
     const std::optional<Batch> found =
-        database_.query(message("SELECT {} FROM {} WHERE n = {}", join(columns, ", "), name_, row))
-            ->next();
+        database_.query(message("SELECT {} FROM {} WHERE n = {}", key_list(), name_, row))->next();
     return row_label(row, found ? key_label(table_.keys().columns(), found->stored(), 0) : "");
   }
 
  private:
+  std::string key_list() const {
+    Names columns;
+    for (const size_t key : keys_) columns.push_back(message("c{}", key));
+    return join(columns, ", ");
+  }
+
   std::string exactly(size_t index, const std::string& column) const {
     if (!table_.routes[index].needs_exact_match) return column;
     if (product_ == Product::MySql) return "CAST(" + column + " AS BINARY)";
@@ -211,10 +215,18 @@ class StagedSink final : public RowSink {
       // A changed row may give up a unique value that a new one takes, or refer to a new one.
       const bool inserts_first = stage_.table().refers_to_itself();
       if (!inserts_first) update(chosen + " AND " + condition);
-      insert(message("{} AND NOT EXISTS (SELECT 1 FROM {} t WHERE {})", chosen, stage_.target(),
-                     condition));
+      insert(chosen + " AND " + lacking(chosen, condition));
       if (inserts_first) update(chosen + " AND " + condition);
     }
+  }
+
+  std::string lacking(const std::string& chosen, const std::string& condition) const {
+    // Without an index, SQLite would scan the target once for each row of NOT EXISTS.
+    if (product_ == Product::Sqlite) {
+      return message("s.n NOT IN (SELECT s.n FROM {} s, {} t WHERE {} AND {})", stage_.name(),
+                     stage_.target(), chosen, condition);
+    }
+    return message("NOT EXISTS (SELECT 1 FROM {} t WHERE {})", stage_.target(), condition);
   }
 
   void insert(const std::string& condition) {
