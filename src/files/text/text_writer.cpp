@@ -17,6 +17,10 @@ struct TextWriter::Texts {
 
 namespace {
 
+/// Kettle's length for a CLOB. From here on a length only says that the column has no limit, as the
+/// 2,147,483,647 of PostgreSQL's `text` does.
+constexpr int kUnlimitedLength = 9'999'999;
+
 std::vector<PrintedField> all_of(const Schema& schema) {
   std::vector<PrintedField> fields;
   for (const Field& field : schema) fields.push_back({fields.size(), field});
@@ -105,6 +109,7 @@ TextWriter::TextWriter(std::vector<PrintedField> fields, TextStyle style,
       marks_(marks_of(style_)),
       empty_is_null_(conventions.empty_is_null) {
   for (PrintedField& spec : fields) {
+    if (spec.field.format.length >= kUnlimitedLength) spec.field.format.length = -1;
     Field field = spec.field;
     // Kettle pads only Strings here, and by a rule of its own.
     field.format.pad = false;
@@ -171,6 +176,16 @@ std::string TextWriter::header() const {
 
 bool TextWriter::is_fixed(const Field& field) const {
   return !style_.kettle && style_.pads && field.format.length > 0;
+}
+
+size_t TextWriter::padded_row_bytes() const {
+  size_t bytes = 0;
+  for (const auto& [spec, printer] : printers_) {
+    const Field& field = spec.field;
+    const bool is_padded = is_fixed(field) || (style_.kettle && field.type == Type::String);
+    if (is_padded && !style_.unformatted) bytes += std::max(field.format.length, 0);
+  }
+  return bytes;
 }
 
 Column TextWriter::printed(const Printer& each, const Batch& batch, PrintedRows& rows) const {

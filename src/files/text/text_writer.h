@@ -58,6 +58,8 @@ class TextWriter {
   std::string header() const;
   /// Throws for a value that the character set, or a fixed width, cannot hold.
   PrintedRows print(const Batch& batch) const;
+  /// The least that padding makes of a row, however short its values are.
+  size_t padded_row_bytes() const;
   std::string encoded(std::string_view text) const;
 
  private:

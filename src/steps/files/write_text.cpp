@@ -146,17 +146,11 @@ class WriteText : public Step {
 
   void consume(const Batch& input, StepContext& context) override {
     const Batch batch = input.relabelled(output_);
-    work_.add([this, batch, &context]() -> OrderedWork::Completion {
-      return [this, batch, &context,
-              rows = std::make_shared<files::PrintedRows>(writer_.print(batch))] {
-        warn_of_cut(rows->cut_field, context);
-        if (path_.empty()) {
-          write_by_name(batch, *rows, context);
-        } else {
-          write_in_parts(*rows, context);
-        }
-      };
-    });
+    // Padding can make a batch thousands of times as large, so it is printed in parts.
+    const size_t most = kPaddedBytesAtOnce / (writer_.padded_row_bytes() + 1) + 1;
+    for (size_t first = 0; first < batch.rows(); first += most) {
+      print_and_write(batch.slice(first, std::min(most, batch.rows() - first)), context);
+    }
     context.emit(batch);
   }
 
@@ -173,6 +167,22 @@ class WriteText : public Step {
   }
 
  private:
+  static constexpr size_t kPaddedBytesAtOnce = size_t{4} << 20;
+
+  void print_and_write(const Batch& batch, StepContext& context) {
+    work_.add([this, batch, &context]() -> OrderedWork::Completion {
+      return [this, batch, &context,
+              rows = std::make_shared<files::PrintedRows>(writer_.print(batch))] {
+        warn_of_cut(rows->cut_field, context);
+        if (path_.empty()) {
+          write_by_name(batch, *rows, context);
+        } else {
+          write_in_parts(*rows, context);
+        }
+      };
+    });
+  }
+
   void put(File& file, std::string_view bytes, size_t lines, StepContext& context) {
     files_.write(file, bytes, context);
     lines_ += static_cast<int64_t>(lines);
