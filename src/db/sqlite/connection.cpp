@@ -216,10 +216,16 @@ void Connection::commit() {
 }
 
 void Connection::rollback() noexcept {
-  begun_ = false;
+  const bool was_begun = std::exchange(begun_, false);
   forget_savepoints();
   rolling_back_ = true;
-  if (in_transaction()) sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  if (in_transaction()) {
+    sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  } else if (was_begun && handle_) {
+    // After a failed write SQLite ends the transaction, but restores the file from its journal
+    // only at the next read. Until then the file is damaged for whoever copies it.
+    sqlite3_exec(handle_.get(), "PRAGMA schema_version", nullptr, nullptr, nullptr);
+  }
   rolling_back_ = false;
 }
 
