@@ -329,3 +329,24 @@ def test_the_start_entry_repeats_until_the_job_is_aborted(files):
         parameters={"V": ""},
     )
     assert files.said(status=1) == ["x", "xx", "xxx"]
+
+
+@pytest.mark.parametrize("written", ["inner.ktr", "/\\inner", "\\inner", HERE + "INNER.ktr"])
+def test_a_called_file_is_found_as_real_jobs_name_it(files, written):
+    files.transformation("inner", *says("found"))
+    files.job("main", {"transformation": written})
+    assert files.said() == ["found"]
+
+
+def test_a_name_in_another_case_must_fit_one_file(files):
+    files.transformation("inner", *says("one"))
+    files.transformation("Inner", *says("other"))
+    files.job("main", run("Inner"), run("INNER", {"name": "neither"}))
+    assert files.said(status=1) == ["other"]
+    assert "there is no transformation" in files.log
+
+
+def test_a_default_that_names_its_own_parameter_takes_the_variable(files):
+    files.job("inner", say("${DAY}"), parameters={"DAY": "${DAY}"})
+    files.job("main", {"set_variables": [{"name": "DAY", "value": "monday"}]}, run_job("inner"))
+    assert files.said() == ["monday"]

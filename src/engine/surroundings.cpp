@@ -40,6 +40,9 @@ Surroundings enter(const graph::Document& document, DocumentKind kind,
     // In Kettle an empty value means the default, and a default hides an inherited variable.
     if (given != parameters.end() && !(given->second.empty() && document.kettle_behaviour)) {
       variables.set(parameter.name, given->second);
+    } else if (parameter.default_value == "${" + parameter.name + "}") {
+      // It asks for the inherited variable. Kettle would report an endless loop.
+      continue;
     } else if (document.kettle_behaviour || !variables.get(parameter.name)) {
       variables.set(parameter.name, parameter.default_value);
     }

@@ -15,14 +15,49 @@ namespace fs = std::filesystem;
 
 std::vector<std::string> places_to_look(const std::string& written, const Scope& scope) {
   std::vector<std::string> places = {scope.local_path(written)};
-  if (!scope.document().kettle_behaviour || !written.starts_with('/')) return places;
-  const std::string repository = repository_of(scope.document(), scope.project());
-  if (!repository.empty()) places.push_back(repository + written);
+  if (!scope.document().kettle_behaviour) return places;
+  const std::string path = replace_all(written, "\\", "/");
   fs::path folder = fs::absolute(scope.document().file).lexically_normal().parent_path();
+  if (!path.starts_with('/')) {
+    if (!places.front().starts_with('/')) places.push_back(folder / places.front());
+    return places;
+  }
+  const std::string repository = repository_of(scope.document(), scope.project());
+  if (!repository.empty()) places.push_back(repository + path);
   for (; folder != folder.parent_path(); folder = folder.parent_path()) {
-    places.push_back(folder.string() + written);
+    places.push_back(folder.string() + path);
   }
   return places;
+}
+
+/// The one file of the folder whose name is this but for letter case, as Windows would find it.
+std::optional<std::string> in_other_case(const fs::path& path) {
+  std::vector<std::string> found;
+  std::error_code unreadable;
+  for (const auto& file : fs::directory_iterator(fs::absolute(path).parent_path(), unreadable)) {
+    if (equals_ignoring_case(file.path().filename().string(), path.filename().string()) &&
+        file.is_regular_file(unreadable)) {
+      found.push_back(file.path());
+    }
+  }
+  return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
+}
+
+std::optional<std::string> find_file(const std::string& written, const std::string& extension,
+                                     const Scope& scope) {
+  std::vector<std::string> paths;
+  for (const std::string& place : places_to_look(written, scope)) {
+    paths.insert(paths.end(), {place, place + extension});
+  }
+  for (const std::string& path : paths) {
+    std::error_code unreadable;
+    if (fs::is_regular_file(path, unreadable)) return path;
+  }
+  if (!scope.document().kettle_behaviour) return std::nullopt;
+  for (const std::string& path : paths) {
+    if (auto found = in_other_case(path)) return found;
+  }
+  return std::nullopt;
 }
 
 std::string text_of(const Batch& row, size_t index, const Scope& scope) {
@@ -61,14 +96,10 @@ Log log_of(const CallOptions& call, const Scope& scope, Result& result) {
 
 Call locate(const CallOptions& call, const Callee& callee, const Scope& scope) {
   const std::string written = scope.resolve(call.file);
+  if (written.empty()) return {call.file.raw, false};
   const std::string extension(callee.extension);
   try {
-    for (const std::string& place : places_to_look(written, scope)) {
-      for (const std::string& path : {place, place + extension}) {
-        std::error_code unreadable;
-        if (fs::is_regular_file(path, unreadable)) return {path, true};
-      }
-    }
+    if (const auto path = find_file(written, extension, scope)) return {*path, true};
   } catch (const Error& error) {
     if (error.code() != "windows_path") throw;
   }

@@ -7,7 +7,9 @@
 
 namespace decant {
 
-/// Looks for the file at its path, then in the repository, then under each folder above the caller.
+/// Looks for the file at its path. Kettle's behaviour also looks beside the caller for a relative
+/// one; for others in the repository, then under each folder above the caller; and lastly for the
+/// name in another letter case.
 Call locate(const CallOptions& call, const Callee& callee, const Scope& scope);
 
 /// Throws unless the file is there and of the callee's kind.
