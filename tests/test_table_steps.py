@@ -1,6 +1,8 @@
 """Reading and writing tables, and running SQL, on each kind of database."""
 
 import os
+import resource
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -242,3 +244,48 @@ def test_odbc_reads_writes_upserts_and_rolls_back(decant, postgres):
     decant.run(steps(*load))
     expected = postgres("TABLE source ORDER BY id")
     assert everyone(postgres) == postgres("TABLE copied ORDER BY id") == expected
+
+
+@pytest.mark.parametrize("kind", ["steps", "entries"])
+def test_sql_that_leaves_a_transaction_open_fails(decant, database, kind):
+    database("CREATE TABLE t (id INTEGER)")
+    script = "BEGIN; INSERT INTO t VALUES (1)"
+    log = decant.run({kind: [on(database, "sql", sql=script)]}, status=1).log
+    assert "end the SQL with COMMIT" in log
+    decant.run({kind: [on(database, "sql", sql=script + "; COMMIT")]})
+    assert database("SELECT id FROM t") == [(1,)]
+
+
+@pytest.mark.parametrize("kind", ["steps", "entries"])
+def test_sql_with_an_unset_variable_does_not_run(decant, sqlite, kind):
+    sqlite("CREATE TABLE t AS SELECT 'kept' AS name")
+    delete = on(sqlite, "sql", sql="DELETE FROM t WHERE name <> '${KEEP}'")
+    assert 'variable "KEEP" is not set' in decant.run({kind: [delete]}, status=1).log
+    assert sqlite("SELECT name FROM t") == [("kept",)]
+
+
+def test_an_array_in_dollar_quotes_is_no_variable(decant, postgres):
+    query = on(postgres, "read_table", sql="SELECT cardinality($${1,2}$$::int[]) AS n")
+    assert decant.run(steps(query)).rows["read_table"] == [[2]]
+
+
+def test_a_full_disk_leaves_an_sqlite_file_whole_without_its_journal(decant, sqlite):
+    sqlite("CREATE TABLE t AS SELECT 'old' AS name")
+    file = Path(sqlite.url.removeprefix("sqlite:"))
+    before = file.read_bytes()
+    source = {"generate": {"count": 200_000, "fields": [{"name": "name", "value": "x" * 50}]}}
+    decant.write("load.yaml", steps(source, on(sqlite, "write_table", table="t", truncate=True)))
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    decant("run", "load.yaml", status=1, preexec_fn=limit)
+    assert list(file.parent.glob("*-journal")) == []
+    assert file.stat().st_size == len(before)
+    assert sqlite("SELECT name FROM t") == [("old",)]
+
+
+def test_text_without_a_limit_is_not_padded_in_a_file(decant, postgres):
+    query = on(postgres, "read_table", sql="SELECT 'a'::text AS long, 'b'::varchar(3) AS short")
+    decant.run(steps(query, {"write_text": {"file": "out.txt", "header": False}}, kettle=True))
+    assert (decant.folder / "out.txt").read_text() == "a,b  \n"

@@ -1,5 +1,6 @@
 """Files appear whole when a run succeeds, and stay as they were when it fails."""
 
+import os
 import re
 import resource
 
@@ -122,3 +123,21 @@ def test_output_that_is_no_file_is_refused(decant, tag, named):
     step += "<GUI><draw>Y</draw></GUI>"
     decant.write("t.ktr", f"<transformation><step>{step}</step></transformation>")
     assert named in decant("run", "t.ktr", status=1).log
+
+
+def test_padding_does_not_multiply_the_memory_of_a_batch(decant):
+    wide = {"name": "wide", "value": "x", "length": 65_535}
+    pipeline = [{"generate": {"count": 8192, "fields": [wide]}}, {"write_text": "/dev/null"}]
+    decant.write("wide.yaml", {"behaviour": "kettle", "steps": pipeline})
+    with decant.start("run", "wide.yaml") as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    assert usage.ru_maxrss < 400 * 1024  # The padded batch alone would take 512 MB.
+
+
+def test_an_unset_variable_in_a_path_is_an_error_but_for_kettle(decant):
+    pipeline = {"steps": [{"generate": 1}, {"write_text": "${OUT}.txt"}]}
+    assert 'variable "OUT" is not set' in decant.run(pipeline, status=1).log
+    assert not (decant.folder / "${OUT}.txt").exists()
+    assert 'warning: variable "OUT"' in decant.run({"behaviour": "kettle", **pipeline}).log
+    assert (decant.folder / "${OUT}.txt").exists()

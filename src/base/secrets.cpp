@@ -37,7 +37,8 @@ bool names_a_secret(std::string_view name) {
   for (const char* word : {"password", "passwd", "passphrase", "secret"}) {
     if (lower.find(word) != std::string::npos) return true;
   }
-  for (const char* ending : {"_pwd", ".pwd", "_pass", ".pass", "_token"}) {
+  for (const char* ending :
+       {"_pwd", ".pwd", "_pass", ".pass", "_token", "_pw", ".pw", "dbpass", "dbpwd", "dbpw"}) {
     if (lower.ends_with(ending)) return true;
   }
   return false;

@@ -3,6 +3,7 @@
 #include "db/address.h"
 #include "graph/document.h"
 #include "graph/project.h"
+#include "sdk/unset_variables.h"
 
 namespace decant {
 namespace {
@@ -67,7 +68,9 @@ int64_t Scope::resolve_integer(const Text& text, int64_t otherwise, std::string_
   throw Error(error);
 }
 
-std::string Scope::path(const Text& text) const { return local_path(resolve(text)); }
+std::string Scope::path(const Text& text) const {
+  return local_path(resolve_every_variable(text, *this));
+}
 
 std::string Scope::local_path(std::string_view resolved) const {
   const std::string path = project().local_path(resolved);
@@ -100,7 +103,6 @@ db::Address Scope::address(const Text& connection) const {
     }
     return address;
   } catch (Error& error) {
-    if (!chosen.name.empty()) error.note(message("in the connection \"{}\"", name));
     error.at(chosen.location);
     throw;
   }

@@ -1,6 +1,8 @@
 #include "base/file_text.h"
 #include "db/database.h"
+#include "db/open_transaction.h"
 #include "sdk/entry.h"
+#include "sdk/unset_variables.h"
 
 namespace decant {
 namespace {
@@ -64,7 +66,7 @@ void run(const SqlOptions& options, EntryContext& context, Result& result) {
   std::string script = options.file.empty() ? options.sql.raw
                                             : read_text_file(context.path(options.file),
                                                              context.conventions().charset);
-  if (options.use_variables == Switch::On) script = context.resolve(script);
+  if (options.use_variables == Switch::On) script = resolve_every_variable(script, context);
   if (trim(script).empty()) return;
 
   const auto database = context.connect(options.connection);
@@ -81,6 +83,7 @@ void run(const SqlOptions& options, EntryContext& context, Result& result) {
       throw;
     }
   }
+  db::refuse_open_transaction(*database);
   result.success = true;
 }
 

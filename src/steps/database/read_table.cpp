@@ -3,6 +3,7 @@
 #include "db/rows/attempt.h"
 #include "sdk/database_link.h"
 #include "sdk/step.h"
+#include "sdk/unset_variables.h"
 #include "steps/database/table_options.h"
 
 namespace decant {
@@ -41,7 +42,7 @@ void declare(ReadTableOptions& read, Options& options) {
 
 DatabaseUse use_of(const ReadTableOptions& options, const Scope& scope) {
   DatabaseUse use = options.source.use(DatabaseUse::Kind::Query, scope);
-  use.sql = options.variables ? scope.resolve(options.sql) : options.sql.raw;
+  use.sql = options.variables ? resolve_every_variable(options.sql, scope) : options.sql.raw;
   return use;
 }
 

@@ -1,5 +1,7 @@
+#include "db/open_transaction.h"
 #include "db/rows/attempt.h"
 #include "sdk/row_writer.h"
+#include "sdk/unset_variables.h"
 #include "steps/database/command.h"
 #include "steps/database/table_options.h"
 #include "values/conversion.h"
@@ -104,7 +106,7 @@ class CountFields {
 };
 
 std::string script_of(const SqlOptions& options, const Scope& scope) {
-  return options.variables ? scope.resolve(options.sql) : options.sql.raw;
+  return options.variables ? resolve_every_variable(options.sql, scope) : options.sql.raw;
 }
 
 void run_once(const SqlOptions& options, StepContext& context) {
@@ -130,6 +132,7 @@ void run_once(const SqlOptions& options, StepContext& context) {
     if (++lasting <= kMostNamedStatements) context.cannot_undo("ran " + shown);
     if (lasting == kMostNamedStatements + 1) context.cannot_undo("ran further statements");
   }
+  if (by_itself) db::refuse_open_transaction(database);
   context.transactions().remember_counts(context.name(), context.copy(), counts);
 }
 
