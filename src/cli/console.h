@@ -3,6 +3,7 @@
 #include <map>
 #include <thread>
 
+#include "cli/interrupt.h"
 #include "cli/run_record.h"
 
 namespace decant::cli {
@@ -39,6 +40,7 @@ class Console : public RunRecord {
   std::map<std::thread::id, std::string> tables_;
   size_t drawn_lines_ = 0;
   double last_logged_ = 0;
+  InterruptNotice notice_{[this](std::string_view line) { write_above_table(line); }};
 };
 
 }  // namespace decant::cli

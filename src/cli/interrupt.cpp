@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <mutex>
 #include <thread>
 
 #include "cli/command.h"
@@ -14,6 +15,14 @@ namespace {
 
 sem_t signalled;
 std::atomic<time_t> first_signal_time = 0;
+
+std::mutex notice_mutex;
+InterruptNotice::Sink notice_sink;
+
+void announce_stop() {
+  const std::scoped_lock lock(notice_mutex);
+  (notice_sink ? notice_sink : tell)("Stopping. Interrupt again to end at once.\n");
+}
 
 void on_signal(int number) {
   // Supervisors such as `timeout` signal both the process and its group: that is still one request.
@@ -40,13 +49,23 @@ std::stop_source watch_signals() {
   // A stop runs callbacks, which a signal handler may not.
   std::thread([source]() mutable {
     while (sem_wait(&signalled) != 0) continue;
-    tell("Stopping. Interrupt again to end at once.\n");
+    announce_stop();
     source.request_stop();
   }).detach();
   return source;
 }
 
 }  // namespace
+
+InterruptNotice::InterruptNotice(Sink sink) {
+  const std::scoped_lock lock(notice_mutex);
+  notice_sink = std::move(sink);
+}
+
+InterruptNotice::~InterruptNotice() {
+  const std::scoped_lock lock(notice_mutex);
+  notice_sink = nullptr;
+}
 
 std::stop_token stop_on_interrupt() {
   static const std::stop_source source = watch_signals();
