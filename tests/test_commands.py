@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+from xml.etree import ElementTree
 
 import jsonschema
 import pytest
@@ -101,6 +102,23 @@ def test_a_terminal_gets_a_closing_table_and_a_log_gets_lines(decant):
     assert "Finished processing" not in screen
 
 
+def test_an_interrupt_is_announced_above_the_live_table(decant):
+    decant.write("p.yaml", {"steps": [{"generate": 10**15}, "pass"]})
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        [BINARY, "run", "p.yaml"], cwd=decant.folder, env=decant.env, stderr=theirs
+    ) as process:
+        screen = b""
+        while b"running" not in screen:
+            screen += os.read(ours, 10_000)
+        process.terminate()
+        while b"Stopped after" not in screen:
+            screen += os.read(ours, 10_000)
+    os.close(theirs)
+    os.close(ours)
+    assert b"\x1b[JStopping." in screen  # The table was erased first.
+
+
 def test_preview_shows_rows_and_writes_nothing(decant, sqlite):
     sqlite("CREATE TABLE t (n integer, word text)")
     load = {"write_table": {"connection": sqlite.url, "table": "t"}}
@@ -181,6 +199,20 @@ def test_convert_keeps_a_step_that_decant_lacks(decant):
     assert "<odd>1 &lt; 2</odd>" in decant("convert", "c.yaml", "-").out
     assert "no step of type Mystery" in decant("run", "c.yaml", status=1).log
     assert "--force" in decant("convert", "b.ktr", "c.yaml", status=1).log
+
+
+def test_convert_draws_no_hop_that_was_deleted(decant):
+    split = {"filter": {"where": "n > 1", "then": "big", "else": "small"}}
+    pipeline = [ROWS, split, {"pass": None, "name": "big"}, {"pass": None, "name": "small"}]
+    decant.write("a.yaml", {"behaviour": "kettle", "steps": pipeline})
+    decant("convert", "a.yaml", "b.ktr")
+    tree = ElementTree.parse(decant.folder / "b.ktr")
+    tree.find("order").remove(tree.find("order/hop[to='small']"))
+    tree.write(decant.folder / "b.ktr")
+    decant("convert", "b.ktr", "c.yaml")
+    assert "small" in decant.run("a.yaml").rows
+    assert "small" not in decant.run("b.ktr").rows
+    assert "small" not in decant.run("c.yaml").rows
 
 
 def test_the_schema_accepts_the_examples_and_refuses_a_misspelt_option(decant):

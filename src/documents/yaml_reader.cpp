@@ -3,11 +3,10 @@
 #include <set>
 
 #include "documents/error_settings.h"
+#include "documents/step_links.h"
 #include "documents/xml.h"
 #include "documents/yaml_document.h"
 #include "documents/yaml_outline.h"
-#include "options/yaml_options.h"
-#include "sdk/step.h"
 
 namespace decant {
 namespace {
@@ -121,26 +120,6 @@ graph::ErrorHandling read_error_handling(const YamlOutline& yaml, const Node& va
   }
   yaml.allow_keys(value, keys);
   return handling;
-}
-
-/// The hops that a step's options imply.
-struct Links {
-  bool is_source = false;
-  std::vector<std::string> infos;
-  std::vector<std::string> targets;
-};
-
-Links links_of(const graph::Step& step) {
-  Links links;
-  if (const StepType* type = find_step_type(step.type, step.syntax)) {
-    std::vector<Diagnostic> reported_later;
-    const AnyOptions values = type->read(step, reported_later);
-    const Options options = type->options_of(values);
-    links = {type->source, texts_with_role(options, Role::InfoStep),
-             texts_with_role(options, Role::TargetStep)};
-  }
-  if (step.on_error) links.targets.push_back(step.on_error->target);
-  return links;
 }
 
 void read_hops(const YamlOutline& yaml, std::span<const Node> items, const Names& names,

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "documents/error_settings.h"
+#include "documents/step_links.h"
 #include "documents/xml.h"
 #include "documents/yaml_document.h"
 #include "documents/yaml_outline.h"
@@ -141,7 +142,24 @@ std::vector<const graph::Step*> in_dealing_order(const graph::Transformation& tr
   return steps;
 }
 
-Node write(const graph::Transformation& transformation) {
+/// In YAML, naming a step draws the hop. A Kettle file may still name one whose hop was deleted.
+graph::Transformation with_missing_hops_disabled(graph::Transformation transformation) {
+  const auto add = [&hops = transformation.hops](const std::string& from, const std::string& to) {
+    const bool is_drawn = std::ranges::any_of(hops, [&](const graph::Hop& hop) {
+      return equals_ignoring_case(hop.from, from) && equals_ignoring_case(hop.to, to);
+    });
+    if (!is_drawn) hops.push_back({from, to, false});
+  };
+  for (const graph::Step& step : transformation.steps) {
+    const Links links = links_of(step);
+    for (const std::string& info : links.infos) add(info, step.name);
+    for (const std::string& target : links.targets) add(step.name, target);
+  }
+  return transformation;
+}
+
+Node write(const graph::Transformation& original) {
+  const graph::Transformation transformation = with_missing_hops_disabled(original);
   Node root = write_common(transformation);
   if (transformation.unique_connections) add_text(root, "unique_connections", "true");
   const auto exists = [&](const std::string& name) {
