@@ -138,7 +138,7 @@ def test_a_dry_run_prints_the_ddl_and_leaves_nothing(decant, shop, tmp_path):
         (["--all", "--mode", "upsert"], "replace, append, merge"),
         (["--all", "--format", "xml"], "parquet, csv, jsonl"),
         (["--all", "--parallel", "0"], "from 1 to 256"),
-        (["--all", "--incremental", "id", "--lookback", "2"], "such as 90s"),
+        (["--all", "--incremental", "id", "--lookback", "soon"], "such as 30s"),
         (["--all", "--last-value", "3"], "needs --incremental"),
         (["--all", "--where", ""], "--where: the value is empty"),
         (["--all", "--where", "id > 1", "--where", "id < 3"], "given twice"),

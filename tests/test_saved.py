@@ -204,7 +204,7 @@ def test_every_setting_of_a_yaml_file_is_saved(decant, shop, tmp_path):
         "load_time": ["at"],
         "format": "csv",
         "csv": {"separator": "\t", "null_text": "NULL", "charset": "UTF-8"},
-        "lookback": "90m",
+        "lookback": "90 minutes",
         "if_emptied": "reload",
         "parallel": "2",
     }

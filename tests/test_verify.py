@@ -144,6 +144,8 @@ def test_repeated_keys(decant, shop, database):
         "verify", database.url, shop.url, "--table", "t", "--key", "id", "--repair", status=1
     )
     assert "the source repeats a key" in back.log
+    part = decant("verify", shop.url, database.url, "t", "--columns", "id", "--repair", status=1)
+    assert "would lose" in part.log
     decant("verify", shop.url, database.url, "--table", "t", "--repair")
     assert database("SELECT id FROM t ORDER BY id") == [(1,), (2,), (3,)]
 
@@ -174,9 +176,7 @@ def test_only_the_source_is_filtered(decant, shop, sqlite):
     ]
 
 
-@pytest.mark.parametrize(
-    "flags", [None, ["--incremental", "seq"], ["--incremental", "seq", "--key", "id"]]
-)
+@pytest.mark.parametrize("flags", [None, [], ["--incremental", "seq", "--key", "id"]])
 def test_a_repair_leaves_to_the_next_append_what_it_will_deliver(decant, postgres, sqlite, flags):
     decant.env["PGPASSWORD"] = urlsplit(postgres.url).password
     postgres("CREATE TABLE t (id integer PRIMARY KEY, seq integer)")
@@ -194,6 +194,29 @@ def test_a_repair_leaves_to_the_next_append_what_it_will_deliver(decant, postgre
     assert sqlite("SELECT id FROM t ORDER BY id") == [(1,), (2,), (3,)]
     decant("saved", "run", "job")
     decant("saved", "verify", "job")
+
+
+def test_a_repair_of_a_merged_table_leaves_nothing(decant, shop, sqlite):
+    decant("copy", shop.url, sqlite.url, "t", "--incremental", "id", "--key", "id")
+    shop("INSERT INTO t VALUES (4, 'egg', 1)")
+    decant("verify", shop.url, sqlite.url, "t", "--repair")
+    assert differences(decant, shop, sqlite.url) == []
+
+
+def test_a_repair_that_cannot_tell_what_an_append_will_deliver_is_refused(decant, shop, sqlite):
+    decant("copy", shop.url, sqlite.url, "t", "--incremental", "id", "--where", "id <> 2")
+    command = ["verify", shop.url, sqlite.url, "t", "--repair"]
+    assert "appended to incrementally" in decant(*command, status=1).log
+    decant(*command, "--mode", "merge")
+    assert differences(decant, shop, sqlite.url) == []
+
+
+def test_a_repair_keeps_the_columns_that_it_does_not_compare(decant, shop, target):
+    decant("copy", shop.url, *target, "--table", "t")
+    shop("UPDATE t SET item = 'new' WHERE id = 1")
+    shop("INSERT INTO t VALUES (4, 'egg', 1)")
+    decant("verify", shop.url, *target, "t", "--columns", "id,item", "--repair")
+    assert differences(decant, shop, *target) == ["changed id=4 (price)"]
 
 
 def test_deletes_are_repaired_in_an_order_that_foreign_keys_allow(decant, sqlite, postgres):

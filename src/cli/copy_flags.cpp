@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/duration.h"
 #include "base/secrets.h"
 #include "cli/project_flags.h"
 #include "copy/place.h"
@@ -197,7 +198,7 @@ std::vector<std::string> names_of(const Arguments& arguments, std::string_view f
 void override_job(CopyJob& job, const Arguments& arguments) {
   CopySpec& spec = job.spec;
   set(spec.defaults.mode, arguments, "--mode", copy::parse_mode);
-  set(spec.lookback, arguments, "--lookback", copy::parse_duration);
+  set(spec.lookback, arguments, "--lookback", parse_duration);
   set(spec.if_emptied, arguments, "--if-emptied", copy::parse_if_emptied);
   set(spec.parallel, arguments, "--parallel", copy::parse_parallel);
   set(job.source_password_file, arguments, "--source-password-file", absolute_path);

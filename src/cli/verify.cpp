@@ -102,12 +102,7 @@ void log_verdict(const Verdict& verdict, uint64_t limit, const Log& log) {
 }
 
 int verify(const Arguments& arguments) {
-  CopyJob job = job_from(arguments);
-  // Here a key need not mean that the table is merged, and to assume so could double rows.
-  copy::TableSpec& defaults = job.spec.defaults;
-  if (arguments.has("--key") && defaults.mode != copy::Mode::Merge)
-    defaults.mode = copy::Mode::Append;
-  CopySession session(job, arguments, log_of(arguments));
+  CopySession session(job_from(arguments), arguments, log_of(arguments));
   return verify_tables(session, arguments);
 }
 

@@ -12,8 +12,6 @@ constexpr std::array<std::string_view, 4> kModes = {"", "replace", "append", "me
 constexpr std::array<std::string_view, 4> kFormats = {"", "parquet", "csv", "jsonl"};
 constexpr std::array<std::string_view, 3> kIfEmptied = {"fail", "reload", "continue"};
 
-constexpr std::pair<char, int64_t> kUnits[] = {{'d', 86'400}, {'h', 3'600}, {'m', 60}, {'s', 1}};
-constexpr int64_t kLongestDuration = int64_t{36'500} * 86'400;
 constexpr int kMostParallel = 256;
 
 template <typename Choice, size_t Count>
@@ -42,16 +40,6 @@ IfEmptied parse_if_emptied(std::string_view word) { return choose<IfEmptied>(wor
 int parse_parallel(std::string_view text) { return number_between(text, 1, kMostParallel); }
 int parse_line_count(std::string_view text) { return number_between(text, 0, 1'000'000'000); }
 
-int64_t parse_duration(std::string_view text) {
-  if (text == "0") return 0;
-  for (const auto& [unit, seconds] : kUnits) {
-    if (!text.ends_with(unit)) continue;
-    const int64_t count = parse_integer(text.substr(0, text.size() - 1)).value_or(-1);
-    if (count >= 0 && count <= kLongestDuration / seconds) return count * seconds;
-  }
-  throw Error("bad_option", "{} is not a time such as 90s, 15m, 2h or 7d", quoted_value(text));
-}
-
 std::string parse_separator(std::string_view text) {
   return std::string(text == "tab" || text == "\\t" ? "\t" : text);
 }
@@ -62,13 +50,6 @@ std::string word_for(FileFormat format) {
 }
 std::string word_for(IfEmptied choice) {
   return std::string(kIfEmptied[static_cast<size_t>(choice)]);
-}
-
-std::string duration_text(int64_t seconds) {
-  for (const auto& [unit, length] : kUnits) {
-    if (seconds > 0 && seconds % length == 0) return message("{}{}", seconds / length, unit);
-  }
-  return "0";
 }
 
 std::vector<std::string> names_in(std::string_view list) {

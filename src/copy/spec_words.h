@@ -10,8 +10,6 @@ namespace decant::copy {
 Mode parse_mode(std::string_view word);
 FileFormat parse_file_format(std::string_view word);
 IfEmptied parse_if_emptied(std::string_view word);
-/// Seconds, from "90s", "15m", "2h", "7d" or "0".
-int64_t parse_duration(std::string_view text);
 int parse_parallel(std::string_view text);
 int parse_line_count(std::string_view text);
 /// Knows "tab" and `\t`, which are easier to type than a tab.
@@ -21,7 +19,6 @@ std::string parse_separator(std::string_view text);
 std::string word_for(Mode mode);
 std::string word_for(FileFormat format);
 std::string word_for(IfEmptied choice);
-std::string duration_text(int64_t seconds);
 
 /// The names between commas, without blanks around them.
 std::vector<std::string> names_in(std::string_view list);

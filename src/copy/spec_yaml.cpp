@@ -1,5 +1,6 @@
 #include "copy/spec_yaml.h"
 
+#include "base/duration.h"
 #include "copy/spec_words.h"
 #include "documents/yaml_document.h"
 #include "documents/yaml_outline.h"

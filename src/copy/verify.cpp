@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "base/cancellation.h"
-#include "copy/table_copy.h"
+#include "copy/next_append.h"
+#include "copy/repair.h"
 #include "copy/verify_rows.h"
 
 namespace decant::copy {
@@ -17,25 +18,6 @@ std::optional<size_t> find_column(const Schema& fields, const std::string& name)
   const auto exact = std::ranges::find(fields, name, &Field::name);
   return exact != fields.end() ? std::optional<size_t>(exact - fields.begin()) : fields.find(name);
 }
-
-/// What would make the target agree.
-struct Mends {
-  explicit Mends(MemoryBudget& memory) : keys_to_remove(memory), rows_to_write(memory) {}
-
-  ChosenRows keys_to_remove;
-  ChosenRows rows_to_write;
-  /// Why they cannot be made.
-  std::optional<Error> obstacle;
-};
-
-/// The rows of both sides that have one key.
-struct KeyGroup {
-  /// At the first such row of each side.
-  std::optional<Walk> source;
-  std::optional<Walk> target;
-  uint64_t in_source = 0;
-  uint64_t in_target = 0;
-};
 
 class TableVerification {
  public:
@@ -50,23 +32,21 @@ class TableVerification {
         shape_(plan.source->describe(table)),
         fields_(shape_.schema()) {
     choose_key();
-    if (options.repair && !table.cursor.empty()) read_position();
+    if (options.repair) next_append_ = next_append(plan, table, shape_);
   }
 
   void run() {
-    // The target first: a row that a run delivers meanwhile must not look like one that was
-    // deleted.
+    // The target first, so that a row which a run delivers meanwhile does not seem deleted.
     std::optional<SortedRows> target;
     target.emplace(read_target(verdict_.found));
     const SortedRows source = read_source();
-    due_.emplace(read_due_rows());
-    Mends mends(context_.runtime.memory);
-    compare(source, *target, verdict_.found, options_.repair ? &mends : nullptr);
+    Repair repair(plan_, table_, verdict_, *fields_, target_fields_, context_);
+    compare(source, *target, verdict_.found, options_.repair ? &repair : nullptr);
     verdict_.agrees = is_whole(verdict_.found);
     if (verdict_.agrees || !options_.repair) return;
 
     target.reset();
-    mend(mends);
+    repair.commit();
     verdict_.repaired = true;
     Comparison after;
     compare(source, read_target(after), after, nullptr);
@@ -100,28 +80,8 @@ class TableVerification {
     }
   }
 
-  /// Only that of an append matters: a merge may deliver again what a repair has written.
-  void read_position() {
-    state::IncrementalSource source = incremental_source(plan_, table_, shape_);
-    const std::string position = stored_position(plan_, table_).text;
-    if (source.merges || (position.empty() && table_.last_value.empty())) return;
-    next_run_.emplace(std::move(source), position, table_.last_value);
-  }
-
-  /// The keys that the next run will append, found by reading as it would and storing nothing.
-  SortedRows read_due_rows() {
-    const Part rehearsal = [&](const Receiver& receive, const std::stop_token& stop) {
-      if (!next_run_) return;
-      const std::shared_ptr<db::Database> database = plan_.source->connect(false);
-      next_run_->find_top(*database);
-      next_run_->settle(*database, state::find_horizon(*database, false, stop));
-      next_run_->read(*database, receive);
-    };
-    return sorted({rehearsal}, source_columns(), {});
-  }
-
   /// Each of the source's columns that the target has, in the source's order.
-  std::optional<TableSpec> target_columns(Source& target, Comparison& comparison) const {
+  std::optional<TableSpec> target_columns(Source& target, Comparison& comparison) {
     TableSpec table{.name = table_.target};
     SchemaPtr fields;
     try {
@@ -140,6 +100,19 @@ class TableVerification {
                     field.name);
       }
       comparison.lacked_columns.push_back(field.name);
+    }
+    target_fields_ = {};
+    for (const Field& field : *fields) {
+      const auto is_it = [&](const AddedColumn& added) {
+        return equals_ignoring_case(added.name, field.name);
+      };
+      if (std::ranges::count(table.columns, field.name) > 0 ||
+          std::ranges::any_of(plan_.spec.added, is_it))
+        continue;
+      target_fields_.has_others = true;
+      if (!options_.repair || !verdict_.has_key || target.address() != nullptr) continue;
+      target_fields_.carried.push_back(field);
+      table.columns.push_back(field.name);
     }
     return table;
   }
@@ -164,6 +137,9 @@ class TableVerification {
       target_keys_.push_back(columns[key].index ? kept.size() : kNoRow);
       if (columns[key].index) kept.push_back(*columns[key].index);
     }
+    for (const size_t index : kept) target_fields_.keys.push_back((*fields)[index]);
+    for (const Field& field : target_fields_.carried)
+      kept.push_back(find_column(*fields, field.name).value());
     return sorted(table ? target->parts(*table, shape, 1) : std::vector<Part>(), columns, kept);
   }
 
@@ -191,13 +167,13 @@ class TableVerification {
   }
 
   void compare(const SortedRows& source_rows, const SortedRows& target_rows, Comparison& comparison,
-               Mends* mends) const {
+               Repair* repair) {
     comparison.source_rows = source_rows.size();
     comparison.target_rows = target_rows.size();
     std::array<uint64_t, 4> listed{};
     Walk source(source_rows);
     Walk target(target_rows);
-    Walk due(*due_);
+    std::optional<Walk> due;
     while (!source.at_end() || !target.at_end()) {
       throw_if_stopped(context_.stop);
       KeyGroup group;
@@ -216,11 +192,14 @@ class TableVerification {
                                                     std::min(group.in_source, group.in_target);
       comparison.counts[kind] += count;
       if (listed[kind]++ < options_.limit) comparison.listed.push_back(difference(*fault, group));
-      const bool may_be_due = *fault != Fault::Extra && (!verdict_.has_key || group.in_source == 1);
-      if (may_be_due && due.pass(group.source->key()) >= count) {
+      const bool may_be_due =
+          options_.repair && *fault != Fault::Extra && (!verdict_.has_key || group.in_source == 1);
+      if (may_be_due && !due_rows_) due_rows_.emplace(sorted({next_append_}, source_columns(), {}));
+      if (may_be_due && !due) due.emplace(*due_rows_);
+      if (may_be_due && due->pass(group.source->key()) >= count) {
         comparison.due += count;
-      } else if (mends != nullptr && !mends->obstacle) {
-        plan_mend(*fault, group, *mends);
+      } else if (repair != nullptr) {
+        repair->note(*fault, group, std::ranges::any_of(key_of(group), &Value::is_null));
       }
     }
   }
@@ -252,39 +231,6 @@ class TableVerification {
     return difference;
   }
 
-  void plan_mend(Fault fault, const KeyGroup& group, Mends& mends) const {
-    if (!verdict_.has_key) {
-      mends.obstacle =
-          Error("no_key", "a repair needs a key, and there is no primary key")
-              .help("name the columns with --key, or copy the table again with --mode replace");
-    } else if (group.in_source > 1 || std::ranges::any_of(key_of(group), &Value::is_null)) {
-      mends.obstacle =
-          Error("bad_key", "nothing was repaired, since {}",
-                group.in_source > 1 ? "the source repeats a key" : "a key is NULL")
-              .help("choose another --key, or copy the table again with --mode replace");
-    } else {
-      if (fault == Fault::Extra || fault == Fault::Repeated)
-        mends.keys_to_remove.add(*group.target, keys_.size());
-      if (fault != Fault::Extra) mends.rows_to_write.add(*group.source, fields_->size());
-    }
-  }
-
-  void mend(Mends& mends) const {
-    if (mends.obstacle) throw Error(*mends.obstacle);
-    TableSpec whole = table_;
-    whole.cursor.clear();
-    whole.keys = verdict_.has_key ? verdict_.key_columns : std::vector<std::string>();
-    whole.mode = verdict_.has_key ? Mode::Merge : Mode::Append;
-    const TableCopy copy(plan_, whole, now());
-    const std::unique_ptr<TableWriter> writer = plan_.target->open(copy.load(), context_.stop);
-    // Removals first: a collation or another unique column may take an old row and a new one for
-    // the same.
-    mends.keys_to_remove.for_each([&](const Batch& keys) { writer->remove(keys); });
-    mends.rows_to_write.for_each(
-        [&](const Batch& rows) { writer->write(copy.with_added_columns(rows)); });
-    writer->commit("");
-  }
-
   CopyPlan& plan_;
   const TableSpec& table_;
   const CopyContext& context_;
@@ -297,9 +243,11 @@ class TableVerification {
   std::vector<size_t> keys_;
   std::vector<size_t> source_keys_;
   std::vector<size_t> target_keys_;
+  TargetFields target_fields_;
   std::vector<CanonicalForm> forms_;
-  std::optional<state::IncrementalRead> next_run_;
-  std::optional<SortedRows> due_;
+  Part next_append_;
+  /// Its keys, once a repair has asked for them.
+  std::optional<SortedRows> due_rows_;
 };
 
 Verdict verify_table(CopyPlan& plan, const TableSpec& table, const CopyContext& context,

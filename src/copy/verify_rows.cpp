@@ -86,19 +86,20 @@ void SortedRows::Walk::load() {
                                        : nullptr;
 }
 
-void ChosenRows::add(const SortedRows::Walk& walk, size_t columns) {
-  if (!builder_) {
-    std::vector<Field> fields = walk.batch().schema()->fields();
-    fields.resize(columns);
-    builder_.emplace(share(Schema(std::move(fields))));
-  }
-  for (size_t i = 0; i < columns; ++i) (*builder_)[i].append(walk.batch().stored()[i], walk.row());
-  builder_->end_row();
-  if (builder_->bytes() >= kBatchBytes) rows_.add(builder_->finish());
+void ChosenRows::append(const SortedRows::Walk& walk, size_t first, size_t count) {
+  for (const Column& column : std::span(walk.batch().stored()).subspan(first, count))
+    builder_[next_field_++].append(column, walk.row());
+}
+
+void ChosenRows::end_row() {
+  while (next_field_ < builder_.schema()->size()) builder_[next_field_++].append_null();
+  next_field_ = 0;
+  builder_.end_row();
+  if (builder_.bytes() >= kBatchBytes) rows_.add(builder_.finish());
 }
 
 void ChosenRows::for_each(const Receiver& receive) {
-  if (builder_ && builder_->rows() > 0) rows_.add(builder_->finish());
+  if (builder_.rows() > 0) rows_.add(builder_.finish());
   rows_.for_each(receive);
 }
 

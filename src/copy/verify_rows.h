@@ -59,14 +59,18 @@ class SortedRows {
 /// Rows picked from a walk, which outgrow memory onto disk.
 class ChosenRows {
  public:
-  explicit ChosenRows(MemoryBudget& memory) : rows_(memory) {}
+  ChosenRows(std::vector<Field> fields, MemoryBudget& memory)
+      : builder_(share(Schema(std::move(fields)))), rows_(memory) {}
 
-  /// Only the row's first columns.
-  void add(const SortedRows::Walk& walk, size_t columns);
+  /// Gives the row that is being made its next values, from some of the walk's columns.
+  void append(const SortedRows::Walk& walk, size_t first, size_t count);
+  /// The rest of the row is NULL.
+  void end_row();
   void for_each(const Receiver& receive);
 
  private:
-  std::optional<BatchBuilder> builder_;
+  BatchBuilder builder_;
+  size_t next_field_ = 0;
   RowBuffer rows_;
 };
 

@@ -180,6 +180,9 @@ class UrlSplitter {
       address_.password = value(cut_at(user, user.find(':')));
       address_.user = value(user);
       text.remove_prefix(at + 1);
+    } else if (at != kNone && text.find(':') < at) {
+      // The password would else be taken for part of the database's name, which messages show.
+      throw Error("bad_address", "the URL lacks the two slashes before its user");
     } else if (query.substr(0, query.find('=')).find('@') != kNone) {
       throw Error("bad_address", "the password in the URL holds a question mark")
           .help("write it as %3F, or give the password by a variable");

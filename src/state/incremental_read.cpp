@@ -49,11 +49,14 @@ IncrementalRead::IncrementalRead(IncrementalSource source, std::string_view posi
     position_ = {.definition = definition};
     if (!last_value.empty()) rewind(last_value);
   }
+  position_.cursor = hash_bytes(to_lower(cursor_.field().name));
+  position_.merges = source_.merges;
   settled_before_ = position_.settled;
 }
 
 void IncrementalRead::rewind(std::string_view value) {
-  Position fresh{.definition = position_.definition};
+  Position fresh{
+      .definition = position_.definition, .cursor = position_.cursor, .merges = position_.merges};
   if (value != "start") {
     fresh.floor = fresh.last = cursor_.parse(value);
     fresh.identity = position_.identity;

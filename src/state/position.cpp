@@ -57,6 +57,10 @@ void read_line(Words words, Position& position) {
     if (key == name) position.*member = words.word();
   }
   if (key == "definition") position.definition = words.number();
+  if (key == "cursor") {
+    position.cursor = words.number();
+    position.merges = words.word() == "merge";
+  }
   if (key == "rows") position.rows_delivered = words.number();
   if (key == "digest") position.digest = {words.mark(), words.number(), words.number()};
   if (key == "identity") {
@@ -96,7 +100,7 @@ std::string Position::to_text() const {
   std::string text = message("{}{}\ndefinition {}\nrows {}\nidentity {}", kHeading, kFormat,
                              definition, rows_delivered, identity.is_integer_key ? "key" : "hash");
   for (const uint64_t column : identity.columns) text += message(" {}", column);
-  text += '\n';
+  text += message("\ncursor {} {}\n", cursor, merges ? "merge" : "append");
   for (const auto& [name, member] : kMarks) {
     if (this->*member) text += message("{} {}\n", name, words_of(*(this->*member)));
   }

@@ -36,6 +36,9 @@ struct Digest {
 struct Position {
   /// A hash of the cursor and filter that it is valid for.
   uint64_t definition = 0;
+  /// A hash of the cursor's name, and how the last run wrote. They tell a repair what will follow.
+  uint64_t cursor = 0;
+  bool merges = false;
   /// Given by the user: rows at or below it are never read.
   std::optional<Mark> floor;
   /// Every row below it is delivered, and no more can appear there.

@@ -25,6 +25,10 @@ TEST(Credentials, StripsEachWrittenPasswordAndNothingElse) {
   }
 }
 
+TEST(Credentials, APasswordIsNotTakenForADatabase) {
+  EXPECT_THROW(parse_url("postgresql:/u:secret@h/d"), Error);
+}
+
 TEST(Credentials, KeepsVariablesAndPaths) {
   for (const char* text :
        {"postgresql://u:${KEY}@h:5/d", "mysql://u@h:5/d?password=${KEY}", "odbc:x;PWD={${KEY}}",
