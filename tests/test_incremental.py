@@ -119,7 +119,8 @@ def test_postgres_waits_for_a_transaction_that_has_fixed_its_time(
 
 def test_a_sequence_that_caches_gets_a_lookback(decant, postgres, tmp_path):
     postgres(
-        "CREATE TABLE events (id bigint GENERATED ALWAYS AS IDENTITY (CACHE 20) PRIMARY KEY, n integer)"
+        "CREATE TABLE events "
+        "(id bigint GENERATED ALWAYS AS IDENTITY (CACHE 20) PRIMARY KEY, n integer)"
     )
     target = Target(tmp_path / "lake")
     run = copier(decant, postgres.url, target, "--incremental=id")
@@ -250,7 +251,8 @@ def test_runs_at_once_double_nothing(decant, request, tmp_path, into):
     target = Target(tmp_path / "lake" if into == "folder" else request.getfixturevalue(into))
     for turn in range(2):
         source(
-            f"WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < 5000) INSERT INTO events SELECT i + {turn * 5000}, i FROM c"
+            f"WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < 5000) "
+            f"INSERT INTO events SELECT i + {turn * 5000}, i FROM c"
         )
         runs = [
             decant.start("copy", source.url, target.url, "--table=events", "--incremental=id")
@@ -288,7 +290,8 @@ def test_state_stays_small_while_an_old_transaction_is_open(decant, postgres, sq
         old("BEGIN")
         old("INSERT INTO events (n) VALUES (0)")
         postgres(
-            "INSERT INTO events (n, at) SELECT n, clock_timestamp() FROM generate_series(1, 120000) n"
+            "INSERT INTO events (n, at) "
+            "SELECT n, clock_timestamp() FROM generate_series(1, 120000) n"
         )
         assert [run(), run()] == [120_000, 0]
         assert state_size(target) < 5000

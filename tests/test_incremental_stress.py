@@ -1,7 +1,7 @@
 """Writers, rollbacks, long transactions, kills and overlapping runs, all at once.
 
-DECANT_STRESS_KILLS sets the kills for each case, and DECANT_STRESS_SEED the seed. The seed fixes what
-each thread does; how they interleave is up to the machine.
+DECANT_STRESS_KILLS sets the kills for each case, and DECANT_STRESS_SEED the seed. The seed fixes
+what each thread does; how they interleave is up to the machine.
 """
 
 import os
@@ -30,11 +30,13 @@ def write(source, number, updates, done):
             session("BEGIN IMMEDIATE" if kind == "sqlite" else "BEGIN")
             for _ in range(chance.randint(1, 3)):
                 own = session(
-                    f"SELECT id FROM events WHERE n % {WRITERS} = {number} ORDER BY id DESC LIMIT 30"
+                    f"SELECT id FROM events WHERE n % {WRITERS} = {number} "
+                    "ORDER BY id DESC LIMIT 30"
                 )
                 if updates and own and chance.random() < 0.4:
                     session(
-                        f"UPDATE events SET n = n + {WRITERS}, at = {NOW[kind]} WHERE id = {chance.choice(own)[0]}"
+                        f"UPDATE events SET n = n + {WRITERS}, at = {NOW[kind]} "
+                        f"WHERE id = {chance.choice(own)[0]}"
                     )
                 elif updates and chance.random() < 0.05:
                     session(f"INSERT INTO events (n, at) VALUES ({number}, NULL)")

@@ -14,7 +14,8 @@ def transformation(*steps, more=""):
         for i, (kind, tags) in enumerate(steps)
     )
     hops = "".join(f"<hop><from>s{i - 1}</from><to>s{i}</to></hop>" for i in range(1, len(steps)))
-    return f"<transformation><info><name>t</name></info>{more}<order>{hops}</order>\n{body}</transformation>"
+    info = "<info><name>t</name></info>"
+    return f"<transformation>{info}{more}<order>{hops}</order>\n{body}</transformation>"
 
 
 def variables(*texts):

@@ -103,7 +103,7 @@ std::string json_string(std::string_view text) {
   for (size_t next = 0; next < text.size();) {
     const size_t start = next;
     UChar32 code = 0;
-    U8_NEXT(bytes, next, text.size(), code);
+    U8_NEXT(bytes, next, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions)
     if (code == '"' || code == '\\') {
       result += {'\\', static_cast<char>(code)};
     } else if (code == '\n' || code == '\r' || code == '\t') {

@@ -28,6 +28,7 @@ std::string fields_line(const std::string& step, const Schema& schema) {
 
 std::string row_lines(const std::string& step, const Batch& batch) {
   std::vector<Column> columns;
+  columns.reserve(batch.schema()->size());
   for (size_t i = 0; i < batch.schema()->size(); ++i) columns.push_back(column_to_show(batch, i));
   const std::string start = message(R"({{"step":{},"row":[)", json_string(step));
   std::string lines;

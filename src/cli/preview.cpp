@@ -53,6 +53,7 @@ int preview(const Arguments& arguments) {
   if (transformation == nullptr)
     throw usage_error("a job has no rows; preview one of its transformations");
   std::vector<std::string> names;
+  names.reserve(transformation->steps.size());
   for (const graph::Step& step : transformation->steps) names.push_back(step.name);
   if (!arguments.has("--step"))
     throw usage_error("--step is missing").help("the steps are " + join(names, ", "));

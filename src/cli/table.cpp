@@ -17,7 +17,7 @@ void each_character(std::string_view text, const Visit& visit) {
   for (size_t next = 0; next < text.size();) {
     const size_t start = next;
     UChar32 code = 0;
-    U8_NEXT(bytes, next, text.size(), code);
+    U8_NEXT(bytes, next, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions)
     if (!visit(code, text.substr(start, next - start))) return;
   }
 }

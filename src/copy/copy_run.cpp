@@ -213,7 +213,7 @@ std::string reset_position(CopyPlan& plan, const TableSpec& table, const std::st
   if (!dry_run) plan.target->move_position(table.target, stored, read.position().to_text());
 
   const std::optional<state::Mark>& floor = read.position().floor;
-  const std::string sentence =
+  std::string sentence =
       message("The next run reads {} of {}", floor ? "the rows" : "all rows", table.name) +
       (floor ? message(" whose {} is above {}.", source.cursor, read.text_of(floor)) : ".");
   if (!last || last == floor) return sentence;

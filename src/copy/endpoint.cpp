@@ -12,9 +12,11 @@ SchemaPtr TableShape::schema() const {
   return share(Schema(std::move(fields)));
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): overrides keep the token
 std::vector<std::unique_ptr<TableWriter>> Target::open_together(const std::vector<Load>& /*loads*/,
                                                                 std::stop_token /*stop*/) {
   throw std::logic_error("a target without foreign keys ties no loads together");
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace decant::copy

@@ -206,7 +206,7 @@ std::string find_repository(const graph::Project& project, std::string_view name
 
 std::string repository_of(const graph::Document& document, const graph::Project& project) {
   if (!project.repository.empty()) return project.repository;
-  const std::string folder = fs::absolute(document.file).lexically_normal().parent_path();
+  std::string folder = fs::absolute(document.file).lexically_normal().parent_path();
   const std::string& inner = document.repository_folder;
   if (inner == "/") return folder;
   if (!inner.starts_with('/') || !folder.ends_with(inner)) return {};

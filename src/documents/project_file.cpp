@@ -31,7 +31,7 @@ void read_project_file(const std::string& path, graph::Project& project) {
     return project.variables.over_environment().resolve(text);
   };
   const auto beside = [&](const std::string& text) {
-    const std::string place = resolved(text);
+    std::string place = resolved(text);
     if (place.find("://") != std::string::npos) return place;
     return (fs::path(path).parent_path() / place).lexically_normal().string();
   };

@@ -126,7 +126,7 @@ class Parser {
     const std::string_view before = rest_;
     for (const auto& [word, type] : kTypeWords) {
       if (take(word) && at('\'')) {
-        const Constant constant{type, quoted('\'')};
+        Constant constant{type, quoted('\'')};
         constant.value({});
         if (is_temporal(type) && constant.text->find_first_of("Zz+-", 10) != std::string::npos) {
           throw Error("bad_condition", "{} has an offset", quoted_value(*constant.text))
@@ -258,11 +258,12 @@ std::string constant_text(const Constant& constant) {
 }
 
 std::string comparison_text(const Condition& condition) {
-  const std::string start =
+  std::string start =
       message("{} {}", field_text(condition.left), kTests[static_cast<size_t>(condition.test)]);
   if (!condition.has_right_side()) return start;
   if (!condition.right.empty()) return start + " " + field_text(condition.right);
   std::vector<std::string> items;
+  items.reserve(condition.constants.size());
   for (const Constant& constant : condition.constants) items.push_back(constant_text(constant));
   return start + " " + (condition.test == Test::In ? "(" + join(items, ", ") + ")" : items.front());
 }

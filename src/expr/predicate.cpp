@@ -147,6 +147,7 @@ Check list_check(const Field& left, const std::vector<Constant>& items,
     };
   }
   std::vector<std::pair<Check, Column>> equalities;
+  equalities.reserve(items.size());
   for (const Constant& item : items) {
     equalities.emplace_back(
         comparison_check(Test::Equal, left, item.field(conventions), conventions),

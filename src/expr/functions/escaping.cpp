@@ -125,7 +125,7 @@ Kernel from_hex(const Call& call) {
           rest.begin() + count) {
         throw Error("bad_value", "{} is not hexadecimal", quoted_value(text));
       }
-      units += unit;
+      units += static_cast<char16_t>(unit);
       rest.remove_prefix(count);
     }
     return text.empty() && empty_is_null ? std::nullopt : std::optional(to_utf8(units));

@@ -24,7 +24,7 @@ Kernel with_nulls_as(Value fallback, Kernel kernel);
 /// Gives NULL where any argument is NULL. For the other rows, `append(in, row, out)` appends one
 /// value.
 template <typename Append>
-Kernel by_row(Type type, Append append) {
+Kernel by_row(Type type, const Append& append) {
   return {type, [type, append](Columns in) {
             const size_t rows = in[0].size();
             ColumnBuilder out(type, rows);
