@@ -69,6 +69,25 @@ def test_a_fault_in_yaml_says_what_to_do(decant, text, message):
     assert message in decant("run", "p.yaml", status=1).log
 
 
+def test_a_misspelt_connection_stops_the_run_before_it_starts(decant, sqlite):
+    create = {"sql": {"connection": "warehouse", "sql": "CREATE TABLE t (n integer)"}}
+    decant.write("inner.yaml", {"connections": {"warehouse": sqlite.url}, "entries": [create]})
+    decant.write("main.yaml", {"entries": [{"job": "inner.yaml"}]})
+    outcome = decant("run", "main.yaml", "--connection=warehose=sqlite:other.db", status=2)
+    assert 'did you mean "warehouse"' in outcome.log
+    assert sqlite("SELECT name FROM sqlite_schema") == []
+
+
+def test_a_report_never_replaces_a_pipeline(decant):
+    before = decant.write("p.yaml", {"steps": [ROWS]}).read_text()
+    decant("run", "p.yaml", "--report", "p.yaml", status=2)
+    assert (decant.folder / "p.yaml").read_text() == before
+
+
+def test_a_malformed_url_does_not_show_its_password(decant):
+    assert "hunter22" not in decant("tables", "postgres:ann:hunter22@127.0.0.1/x", status=1).log
+
+
 def test_the_report_has_the_status_counts_and_errors(decant):
     def report(status, *steps):
         decant.run(

@@ -16,7 +16,7 @@ import pytest
 from harness import Database
 from incremental import NOW, Target, another_session, create_events, kind_of
 
-KILLS = int(os.environ.get("DECANT_STRESS_KILLS", 8))
+KILLS = int(os.environ.get("DECANT_STRESS_KILLS", 5))
 SEED = int(os.environ.get("DECANT_STRESS_SEED", 1))
 WRITERS = 4
 

@@ -73,7 +73,8 @@ def test_kettle_home_names_the_settings_folder(decant):
 
 @pytest.mark.parametrize("source", ["java", "project"])
 def test_the_zone_and_locale_can_be_chosen(decant, source):
-    field = "<name>d</name><variable>1 März 2026</variable><type>Date</type><format>d MMMM yyyy</format>"
+    field = "<name>d</name><variable>1 März 2026</variable><type>Date</type>"
+    field += "<format>d MMMM yyyy</format>"
     decant.write(
         "t.ktr", transformation(("GetVariable", f"<fields><field>{field}</field></fields>"))
     )
@@ -153,6 +154,18 @@ def test_a_connection_that_no_step_uses_is_not_looked_at(decant):
     decant.write("t.ktr", transformation(variables("x"), more=unused))
     assert decant.run("t.ktr").rows["s0"] == [["x"]]
     assert decant("check", "t.ktr").out == "t.ktr: can run\n"
+
+
+def test_a_misspelt_tuning_option_is_ignored_as_jdbc_ignores_it(decant):
+    def check(option, status):
+        attribute = f"<attribute><code>EXTRA_OPTION_MYSQL.{option}</code>"
+        attribute += "<attribute>true</attribute></attribute>"
+        own = connection(name="db", type="MYSQL", server="localhost", attributes=attribute)
+        decant.write("t.ktr", transformation(QUERY, more=own))
+        return decant("check", "t.ktr", status=status).out
+
+    assert check("userServerPrepStmts", 0) == "t.ktr: can run\n"
+    assert "padCharsWithSpace" in check("padCharsWithSpace", 1)
 
 
 def test_backslashes_after_a_variable_are_slashes(decant):

@@ -7,6 +7,7 @@
 #include "engine/job_plan.h"
 #include "engine/plan.h"
 #include "engine/surroundings.h"
+#include "options/yaml_options.h"
 
 namespace decant {
 namespace {
@@ -66,6 +67,13 @@ bool depends_on_the_machine(const Diagnostic& problem) {
 
 Diagnostic caught_in(const graph::Element& element) {
   return current_error().at(element.location).step(element.name).diagnostic();
+}
+
+void note_connections(const ElementType* type, const AnyOptions& options, FileCheck& result) {
+  if (type == nullptr) return;
+  for (std::string& name : texts_with_role(type->options_of(options), Role::Connection)) {
+    result.connections.push_back(std::move(name));
+  }
 }
 
 void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
@@ -132,6 +140,7 @@ void check(const graph::Transformation& transformation, const graph::Project& pr
   TransactionPlan uses{.unique_connections = transformation.unique_connections};
   for (size_t index = 0; index < plan.steps.size(); ++index) {
     const PlannedStep& step = plan.steps[index];
+    note_connections(step.type, step.options, result);
     const auto is_its_own = [&](const Diagnostic& each) { return each.step == step.step->name; };
     if (step.type == nullptr || std::ranges::any_of(problems, is_its_own)) continue;
     DryBinding context(surroundings.of(*step.step), plan, step, fields);
@@ -154,6 +163,7 @@ void check(const graph::Job& job, const graph::Project& project, FileCheck& resu
   const Surroundings surroundings =
       enter(job, DocumentKind::Job, project, project.variables, project.parameters);
   for (const PlannedEntry& planned : plan_job(job, result.problems)) {
+    note_connections(planned.type, planned.options, result);
     if (planned.type == nullptr || !planned.type->check) continue;
     const graph::Entry& entry = *planned.entry;
     try {
@@ -176,8 +186,9 @@ bool FileCheck::runnable() const {
 FileCheck check_file(const std::string& path, const graph::Project& project) {
   FileCheck result{.file = path, .is_job = to_lower(path).ends_with(".kjb")};
   try {
-    std::visit([&](const auto& graph) { check(graph, project, result); },
-               open_document(path, project));
+    const AnyDocument document = open_document(path, project);
+    for (const graph::Connection& connection : common_part(document).connections) result.connections.push_back(connection.name);
+    std::visit([&](const auto& graph) { check(graph, project, result); }, document);
     for (Diagnostic& problem : result.problems) {
       if (problem.severity == Severity::Error && depends_on_the_machine(problem)) {
         problem.severity = Severity::Warning;

@@ -20,6 +20,8 @@ struct FileCheck {
   /// set or a Windows path, is a warning.
   std::vector<Diagnostic> problems;
   std::vector<Caller> calls;
+  /// The names of the connections that it declares or uses, as they are written.
+  std::vector<std::string> connections;
 
   bool runnable() const;
 };

@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "base/plain_file.h"
+#include "check/survey.h"
 #include "cli/capture.h"
 #include "cli/launch.h"
 #include "cli/project_flags.h"
@@ -13,14 +16,49 @@ CommitMode commit_mode_of(const Arguments& arguments) {
   return mode == "end" ? CommitMode::AtEnd : CommitMode::Kettle;
 }
 
+/// A misspelt name would leave the run writing to the database that it was to be kept from.
+void check_moved_connections(const Arguments& arguments, const graph::Project& project, const Log& log) {
+  if (!arguments.has("--connection")) return;
+  std::vector<std::string> names;
+  bool is_whole = true;
+  for (const SurveyedFile& file : survey({arguments.operands().front()}, [&](const std::string&) { return project; })) {
+    is_whole &= file.runnable() && file.lost_calls == 0;
+    for (const std::string& name : file.connections) {
+      names.push_back(project.variables.resolve(name));
+      is_whole &= names.back().find("${") == std::string::npos || names.back().find(':') != std::string::npos;
+    }
+  }
+  for (const graph::Connection& connection : project.connections) {
+    if (!connection.location.file.empty()) names.push_back(connection.name);
+  }
+  std::erase_if(names, [](const std::string& name) { return name.find(':') != std::string::npos; });
+  for (const auto& [name, url] : arguments.assignments("--connection")) {
+    if (std::ranges::any_of(names, [&](auto& each) { return equals_ignoring_case(each, name); })) continue;
+    const std::string text = message("no file of this run is known to have a connection \"{}\"", name);
+    if (is_whole) throw usage_error(text).help(did_you_mean(name, names));
+    log.warn(text);
+  }
+}
+
+/// Refuses a slip such as `--report load.ktr`.
+std::string output_path(const Arguments& arguments, std::string_view flag) {
+  std::string path = *arguments.value(flag);
+  const std::string lower = to_lower(path);
+  if (lower.ends_with(".ktr") || lower.ends_with(".kjb") || syntax_of(path) == Syntax::Yaml) {
+    throw usage_error(message("{} writes JSON, which would replace {}", flag, path));
+  }
+  return path;
+}
+
 Status load_and_run(const Arguments& arguments, Console& console) {
   const std::string& file = arguments.operands().front();
   const auto runtime = make_runtime(project_of(file, arguments), arguments.value("--memory"));
   runtime->commit = commit_mode_of(arguments);
   runtime->log_counts = !console.is_live();
   const AnyDocument document = open_document(file, runtime->project);
+  check_moved_connections(arguments, runtime->project, console.log());
   const RowTap tap =
-      arguments.has("--capture") ? capture_to(*arguments.value("--capture")) : RowTap();
+      arguments.has("--capture") ? capture_to(output_path(arguments, "--capture")) : RowTap();
   return run_document(document, *runtime, console,
                       {arguments.operands().begin() + 1, arguments.operands().end()}, tap);
 }
@@ -28,7 +66,7 @@ Status load_and_run(const Arguments& arguments, Console& console) {
 int run(const Arguments& arguments) {
   Console console(log_level_of(arguments));
   std::optional<PlainFile> report;
-  if (const auto path = arguments.value("--report")) report.emplace(*path);
+  if (arguments.has("--report")) report.emplace(output_path(arguments, "--report"));
   const auto write_report = [&](Status status) {
     if (report) report->write(console.to_json(arguments.operands().front(), status));
   };

@@ -79,6 +79,12 @@ class Translator {
   bool is(std::string_view names) const {
     return message(" {} ", names).find(" " + key_ + " ") != std::string::npos;
   }
+  /// A JDBC driver ignores what it does not know, so misspelt options live on in real files.
+  bool only_tunes(std::string_view names) const {
+    constexpr size_t kShortestToGuess = 15;
+    return is(names) ||
+           (written_.jdbc && key_.size() >= kShortestToGuess && !did_you_mean(key_, split(trim(names), " ")).empty());
+  }
   bool value_is(std::string_view values) const {
     return message(" {} ", values).find(" " + to_lower(value_) + " ") != std::string::npos;
   }
@@ -141,7 +147,7 @@ class Translator {
     if (address_.driver == Driver::Sqlite) return read_sqlite();
     if (is("driver dsn")) return set(to_upper(key_), value_);
     if (address_.product == Product::SqlServer) return read_sql_server();
-    return address_.product == Product::Oracle && is(kOracleTuning);
+    return address_.product == Product::Oracle && only_tunes(kOracleTuning);
   }
 
   bool add_server_setting(std::string_view name, std::string_view value) {
@@ -177,7 +183,7 @@ class Translator {
       }
       return value_is("any");
     }
-    return is(kPostgresTuning);
+    return only_tunes(kPostgresTuning);
   }
 
   void settle_postgres_tls() {
@@ -223,7 +229,7 @@ class Translator {
       return set_flag(key_);
     }
     if (is("createdatabaseifnotexist")) return !is_on();
-    return is(kMySqlTuning);
+    return only_tunes(kMySqlTuning);
   }
 
   void settle_mysql() {
@@ -266,7 +272,7 @@ class Translator {
       if (value_is("request require")) set("TRUSTSERVERCERTIFICATE", "yes");
       return set("ENCRYPT", value_is("off") ? "no" : "yes");
     }
-    return is(kSqlServerTuning);
+    return only_tunes(kSqlServerTuning);
   }
 
   WrittenAddress& written_;

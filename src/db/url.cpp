@@ -171,6 +171,9 @@ class UrlSplitter {
   /// `//user:password@host:port/database?name=value`, or `database` alone.
   void read_server(std::string_view text, bool substitute = true) {
     const bool has_host = take_prefix(text, "//");
+    if (!has_host && text.substr(0, text.find('?')).find('@') != kNone) {
+      throw Error("bad_address", "the address lacks the // before its user");
+    }
     const std::string_view query = cut_at(text, text.find('?'));
     const auto value = [&](std::string_view part) {
       return substitute ? resolved(percent_decoded(part, false)) : percent_decoded(part, false);

@@ -3,6 +3,7 @@
 #include "base/duration.h"
 #include "db/rows/table.h"
 #include "sdk/step.h"
+#include "sdk/unset_variables.h"
 #include "spill/spill_file.h"
 #include "state/incremental_read.h"
 #include "steps/database/position_store.h"
@@ -57,7 +58,7 @@ state::IncrementalSource describe_source(const IncrementalOptions& options, db::
   if (!options.lookback.empty()) source.lookback = parse_duration(scope.resolve(options.lookback));
   if (options.source.table.empty()) {
     const std::vector<std::string> statements =
-        database.dialect().split_script(scope.resolve(options.sql));
+        database.dialect().split_script(resolve_every_variable(options.sql, scope));
     if (statements.size() != 1) throw Error("bad_option", "`sql` must be one query");
     source.select = source.selection = statements.front();
   } else {
