@@ -187,7 +187,8 @@ FileCheck check_file(const std::string& path, const graph::Project& project) {
   FileCheck result{.file = path, .is_job = to_lower(path).ends_with(".kjb")};
   try {
     const AnyDocument document = open_document(path, project);
-    for (const graph::Connection& connection : common_part(document).connections) result.connections.push_back(connection.name);
+    for (const graph::Connection& connection : common_part(document).connections)
+      result.connections.push_back(connection.name);
     std::visit([&](const auto& graph) { check(graph, project, result); }, document);
     for (Diagnostic& problem : result.problems) {
       if (problem.severity == Severity::Error && depends_on_the_machine(problem)) {

@@ -17,15 +17,18 @@ CommitMode commit_mode_of(const Arguments& arguments) {
 }
 
 /// A misspelt name would leave the run writing to the database that it was to be kept from.
-void check_moved_connections(const Arguments& arguments, const graph::Project& project, const Log& log) {
+void check_moved_connections(const Arguments& arguments, const graph::Project& project,
+                             const Log& log) {
   if (!arguments.has("--connection")) return;
   std::vector<std::string> names;
   bool is_whole = true;
-  for (const SurveyedFile& file : survey({arguments.operands().front()}, [&](const std::string&) { return project; })) {
+  for (const SurveyedFile& file :
+       survey({arguments.operands().front()}, [&](const std::string&) { return project; })) {
     is_whole &= file.runnable() && file.lost_calls == 0;
     for (const std::string& name : file.connections) {
       names.push_back(project.variables.resolve(name));
-      is_whole &= names.back().find("${") == std::string::npos || names.back().find(':') != std::string::npos;
+      is_whole &= names.back().find("${") == std::string::npos ||
+                  names.back().find(':') != std::string::npos;
     }
   }
   for (const graph::Connection& connection : project.connections) {
@@ -33,8 +36,10 @@ void check_moved_connections(const Arguments& arguments, const graph::Project& p
   }
   std::erase_if(names, [](const std::string& name) { return name.find(':') != std::string::npos; });
   for (const auto& [name, url] : arguments.assignments("--connection")) {
-    if (std::ranges::any_of(names, [&](auto& each) { return equals_ignoring_case(each, name); })) continue;
-    const std::string text = message("no file of this run is known to have a connection \"{}\"", name);
+    if (std::ranges::any_of(names, [&](auto& each) { return equals_ignoring_case(each, name); }))
+      continue;
+    const std::string text =
+        message("no file of this run is known to have a connection \"{}\"", name);
     if (is_whole) throw usage_error(text).help(did_you_mean(name, names));
     log.warn(text);
   }

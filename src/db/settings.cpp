@@ -82,8 +82,8 @@ class Translator {
   /// A JDBC driver ignores what it does not know, so misspelt options live on in real files.
   bool only_tunes(std::string_view names) const {
     constexpr size_t kShortestToGuess = 15;
-    return is(names) ||
-           (written_.jdbc && key_.size() >= kShortestToGuess && !did_you_mean(key_, split(trim(names), " ")).empty());
+    return is(names) || (written_.jdbc && key_.size() >= kShortestToGuess &&
+                         !did_you_mean(key_, split(trim(names), " ")).empty());
   }
   bool value_is(std::string_view values) const {
     return message(" {} ", values).find(" " + to_lower(value_) + " ") != std::string::npos;
