@@ -80,8 +80,8 @@ def test_sqlite_comes_back_as_it_was(decant, sqlite, kind):
         "d decimal(10,2), day date, at datetime, flag boolean)"
     )
     sqlite(
-        "INSERT INTO t VALUES (-9223372036854775808, 9223372036854775807, 1e999, 'a' || char(0, 10),"
-        " x'00', 1.25, '2020-02-29', '2020-02-29 01:02:03', 1), "
+        "INSERT INTO t VALUES (-9223372036854775808, 9223372036854775807, 1e999, "
+        "'a' || char(0, 10), x'00', 1.25, '2020-02-29', '2020-02-29 01:02:03', 1), "
         "(0, 0, 0.1, '', x'', 3, NULL, NULL, 0)"
     )
     through(decant, sqlite, kind)
