@@ -30,6 +30,20 @@ def test_each_example_runs_without_a_server(decant):
     assert counts == [2, 5, 2, 2]
 
 
+def test_the_first_command_of_the_readme_copies_each_row_once(decant):
+    decant.write("examples/sample.db", (ROOT / "examples/sample.db").read_bytes())
+    lines = (ROOT / "README.md").read_text().splitlines()
+    words = next(line for line in lines if line.startswith("./dev ")).split()[2:]
+    assert "Copied 5 rows into orders" in decant(*words).log
+    assert "Copied 0 rows into orders" in decant(*words).log
+
+    made = sqlite3.connect(":memory:")
+    made.executescript((ROOT / "examples/sample.sql").read_text())
+    copied = sqlite3.connect(decant.folder / "examples/copy.db")
+    for query in ("SELECT * FROM customers", "SELECT * FROM orders"):
+        assert as_text(copied.execute(query)) == as_text(made.execute(query))
+
+
 def test_newest_rows_are_found_by_a_variable(run_example, database):
     assert "orders of 2026-03-04" in run_example("newest-rows/main.kjb").log
     query = "SELECT id, customer FROM newest_orders ORDER BY id"
