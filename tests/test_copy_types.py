@@ -163,8 +163,8 @@ def test_every_type_goes_there_and_back(decant, request, home, there):
 def test_created_tables_have_plain_types_and_true_values(decant, postgres, mysql, sqlite):
     mysql("SET time_zone = '+05:00'")
     mysql(
-        "CREATE TABLE t (id int unsigned PRIMARY KEY, big bigint unsigned, name varchar(9) NOT NULL,"
-        " wall datetime, instant timestamp(3) NULL, day date, small float)"
+        "CREATE TABLE t (id int unsigned PRIMARY KEY, big bigint unsigned, "
+        "name varchar(9) NOT NULL, wall datetime, instant timestamp(3) NULL, day date, small float)"
     )
     noon = "2020-06-01 12:00:00"
     mysql("INSERT INTO t VALUES (1, %s, '', %s, %s, '2020-06-01', 1.1)", 2**64 - 1, noon, noon)
@@ -303,7 +303,8 @@ def test_values_that_fit_go_into_other_types(decant, sqlite, database):
     sqlite("CREATE TABLE given (a text, b real, c timestamp, d integer, e text, f text)")
     sqlite("INSERT INTO given VALUES ('1.500', 3.0, '2020-01-02 00:00:00', 12, '', '2020-01-02')")
     database(
-        "CREATE TABLE t (a decimal(3,1), b smallint, c date, d varchar(2), e char(1) NOT NULL, f date)"
+        "CREATE TABLE t (a decimal(3,1), b smallint, c date, d varchar(2), "
+        "e char(1) NOT NULL, f date)"
     )
     copy(decant, sqlite, database, "--table", "given", "--into", "t")
     ((a, b, c, d, e, f),) = database("SELECT * FROM t")

@@ -140,7 +140,8 @@ std::string mysql_fixed_type(const SqlType& type) {
 
 std::string standard_type(const WantedColumn& column, Product product) {
   const SqlType& type = column.type;
-  const auto spelt = [&](std::string sql_server, std::string oracle, std::string standard) {
+  const auto spelt = [&](const std::string& sql_server, const std::string& oracle,
+                         const std::string& standard) {
     if (product == Product::SqlServer) return sql_server;
     return product == Product::Oracle ? oracle : standard;
   };
@@ -179,7 +180,7 @@ std::string standard_type(const WantedColumn& column, Product product) {
 bool is_plain_type(std::string_view native) {
   bool in_brackets = false;
   for (const unsigned char byte : native) {
-    if (byte == (in_brackets ? ')' : '(')) {
+    if (in_brackets ? byte == ')' : byte == '(') {
       in_brackets = !in_brackets;
     } else if (in_brackets ? std::isdigit(byte) == 0 && byte != ',' && byte != ' ' && byte != '-'
                            : std::isalnum(byte) == 0 && byte != '_' && byte != ' ') {

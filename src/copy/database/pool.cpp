@@ -59,9 +59,9 @@ bool still_answers(db::Database& database) {
 struct Pool::Connection {
   /// Passes the stops of the run and of the present user on to the session.
   struct Stops {
-    Stops(std::stop_source session, const std::stop_token& run, const std::stop_token& user)
-        : on_run(run, [session]() mutable { session.request_stop(); }),
-          on_user(user, [session]() mutable { session.request_stop(); }) {}
+    Stops(const std::stop_source& session, const std::stop_token& run, const std::stop_token& user)
+        : on_run(run, [session = session]() mutable { session.request_stop(); }),
+          on_user(user, [session = session]() mutable { session.request_stop(); }) {}
 
     OnStop on_run;
     OnStop on_user;

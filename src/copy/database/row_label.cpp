@@ -48,6 +48,7 @@ std::string value_label(const Column& column, size_t row) {
 std::string key_label(const std::vector<std::string>& names, const std::vector<Column>& columns,
                       size_t row) {
   std::vector<std::string> parts;
+  parts.reserve(names.size());
   for (size_t i = 0; i < names.size(); ++i) {
     parts.push_back(names[i] + " = " + value_label(columns[i], row));
   }

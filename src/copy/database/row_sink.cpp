@@ -40,6 +40,7 @@ class KeyedStatement {
     }
     const SchemaPtr all = table.schema();
     std::vector<Field> fields;
+    fields.reserve(indexes_.size());
     for (const size_t index : indexes_) fields.push_back((*all)[index]);
     schema_ = share(Schema(std::move(fields)));
     statement_ = database.prepare(start + " WHERE " + join(conditions, " AND "), schema_);

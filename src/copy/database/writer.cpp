@@ -109,6 +109,7 @@ class DatabaseWriter final : public TableWriter {
     const int64_t first = keys_.add(batch);
     try {
       std::vector<Column> columns;
+      columns.reserve(schema_->size());
       for (const ColumnRoute& route : plan_.table.routes) {
         columns.push_back(fitted(route, batch.column(route.source), [&](size_t row) {
           return keys_.label(first + static_cast<int64_t>(row));
