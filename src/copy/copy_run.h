@@ -14,6 +14,8 @@ struct CopyPlan {
   std::unique_ptr<Target> target;
   /// Patterns and the control table expanded, each with the defaults and its `target` filled in.
   std::vector<TableSpec> tables;
+  /// An incremental read leaves the rows from this cursor value on for a later run.
+  std::optional<state::Mark> waits_from;
 };
 
 enum class End { Source, Target };

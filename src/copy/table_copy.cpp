@@ -118,7 +118,8 @@ state::IncrementalSource incremental_source(CopyPlan& plan, const TableSpec& tab
                                   .cursor = cursor.name,
                                   .cursor_may_be_null = cursor.nullable,
                                   .keys = keys_of(table, shape),
-                                  .lookback = plan.spec.lookback};
+                                  .lookback = plan.spec.lookback,
+                                  .waits_from = plan.waits_from};
   source.keys_are_unique = !source.keys.empty() && source.keys == shape.primary_key;
   const bool is_time = state::Cursor(*fields, cursor.name, source.address, kExact).is_time();
   source.merges =

@@ -4,6 +4,7 @@
 #include <snappy-c.h>
 
 #include "base/diagnostic.h"
+#include "files/bzip2.h"
 #include "files/deflate.h"
 #include "files/file_system.h"
 #include "files/zip_archive.h"
@@ -23,11 +24,16 @@ constexpr std::string_view kSnappyHeader{"\x82SNAPPY\0\0\0\0\1\0\0\0\1", 16};
       .help("check that the file is whole, and that \"compression\" names its kind");
 }
 
+int window_of(Compression compression) {
+  if (compression == Compression::Gzip) return kGzipDeflate;
+  return compression == Compression::Zlib ? MAX_WBITS : kBareDeflate;
+}
+
 class GzipSource : public ByteSource {
  public:
-  GzipSource(std::unique_ptr<ByteSource> source, std::string path)
-      : source_(std::move(source)), path_(std::move(path)) {
-    if (inflateInit2(&stream_, kGzipDeflate) != Z_OK) throw std::bad_alloc();
+  GzipSource(std::unique_ptr<ByteSource> source, std::string path, int window)
+      : source_(std::move(source)), path_(std::move(path)), is_bare_(window == kBareDeflate) {
+    if (inflateInit2(&stream_, window) != Z_OK) throw std::bad_alloc();
   }
   GzipSource(const GzipSource&) = delete;
   GzipSource& operator=(const GzipSource&) = delete;
@@ -38,10 +44,10 @@ class GzipSource : public ByteSource {
     stream_.next_out = reinterpret_cast<Bytef*>(into);
     stream_.avail_out = size;
     while (stream_.avail_out == size) {
-      if (stream_.avail_in == 0 && !refill()) {
-        if (member_ended_) return 0;
-        fail(path_, "gzip", "it is cut short");
-      }
+      if (member_ended_ && is_bare_) return 0;
+      // Without a trailer, the last bytes may still be due when all input has been taken.
+      const bool is_drained = stream_.avail_in == 0 && !refill();
+      if (is_drained && member_ended_) return 0;
       if (member_ended_ && *stream_.next_in == 0) {
         // Tapes and some servers pad a file with zeros.
         ++stream_.next_in;
@@ -51,6 +57,7 @@ class GzipSource : public ByteSource {
       if (member_ended_) inflateReset(&stream_);
       const int status = inflate(&stream_, Z_NO_FLUSH);
       member_ended_ = status == Z_STREAM_END;
+      if (is_drained && status == Z_BUF_ERROR) fail(path_, "gzip", "it is cut short");
       if (status != Z_OK && !member_ended_) {
         fail(path_, "gzip", stream_.msg != nullptr ? stream_.msg : "it is damaged");
       }
@@ -68,6 +75,7 @@ class GzipSource : public ByteSource {
 
   std::unique_ptr<ByteSource> source_;
   std::string path_;
+  bool is_bare_;
   Bytes packed_;
   z_stream stream_{};
   bool member_ended_ = false;
@@ -75,8 +83,8 @@ class GzipSource : public ByteSource {
 
 class GzipSink : public ByteSink {
  public:
-  explicit GzipSink(std::unique_ptr<ByteSink> sink)
-      : sink_(std::move(sink)), deflater_(*sink_, kGzipDeflate) {}
+  GzipSink(std::unique_ptr<ByteSink> sink, int window)
+      : sink_(std::move(sink)), deflater_(*sink_, window) {}
   void write(std::string_view bytes) override { deflater_.write(bytes); }
   void close() override {
     deflater_.finish();
@@ -214,20 +222,37 @@ Compression compression_by_name(const std::string& path) {
 std::unique_ptr<ByteSource> open_compressed(const std::string& path, Compression compression) {
   if (compression == Compression::ByName) compression = compression_by_name(path);
   auto source = file_system_of(path).open(path);
-  if (compression == Compression::None) return source;
   if (compression == Compression::Zip) return open_only_entry(path);
-  if (compression == Compression::Gzip) {
-    return std::make_unique<GzipSource>(std::move(source), path);
+  return decompress_from(std::move(source), compression, path);
+}
+
+std::unique_ptr<ByteSource> decompress_from(std::unique_ptr<ByteSource> source,
+                                            Compression compression, const std::string& path) {
+  switch (compression) {
+    case Compression::Gzip:
+    case Compression::Zlib:
+    case Compression::Deflate:
+      return std::make_unique<GzipSource>(std::move(source), path, window_of(compression));
+    case Compression::Bzip2:
+      return bzip2_from(std::move(source), path);
+    case Compression::Snappy:
+    case Compression::HadoopSnappy:
+      return std::make_unique<SnappySource>(std::move(source), path,
+                                            compression == Compression::HadoopSnappy);
+    default:
+      return source;
   }
-  return std::make_unique<SnappySource>(std::move(source), path,
-                                        compression == Compression::HadoopSnappy);
 }
 
 std::unique_ptr<ByteSink> compress_into(std::unique_ptr<ByteSink> sink, Compression compression,
                                         const std::string& entry) {
   switch (compression) {
     case Compression::Gzip:
-      return std::make_unique<GzipSink>(std::move(sink));
+    case Compression::Zlib:
+    case Compression::Deflate:
+      return std::make_unique<GzipSink>(std::move(sink), window_of(compression));
+    case Compression::Bzip2:
+      return bzip2_into(std::move(sink));
     case Compression::Zip:
       return zip_into(std::move(sink), entry);
     case Compression::Snappy:

@@ -2,11 +2,16 @@
 
 #include <memory>
 
-#include "files/byte_source.h"
+#include "files/byte_set.h"
+#include "files/compression.h"
 #include "sqoop/text_format.h"
 #include "values/column.h"
 
 namespace decant::sqoop {
+
+/// What Hadoop puts after the name of a file that is so compressed, and the reverse.
+std::string_view extension_of(files::Compression compression);
+files::Compression compression_of(std::string_view path);
 
 /// Some of a text file's records.
 struct TextRecords {
@@ -21,8 +26,10 @@ struct TextRecords {
 /// is part of its field.
 class TextRecordReader {
  public:
-  /// The file is decompressed as its extension says: .gz, .bz2, .snappy or .deflate.
-  TextRecordReader(const std::string& path, TextFormat format, size_t fields, size_t batch_rows);
+  /// The file is decompressed as its extension says: .gz, .bz2, .snappy or .deflate. If its first
+  /// line ends in CR LF, the CR is no part of any record, unless `keeps_returns`.
+  TextRecordReader(const std::string& path, TextFormat format, size_t fields, size_t batch_rows,
+                   bool keeps_returns = false);
 
   /// Throws "bad_record", with the file and the record's number, for too few or too many fields or
   /// an encloser that is never closed.
@@ -30,13 +37,19 @@ class TextRecordReader {
 
  private:
   bool read_record(std::vector<ColumnBuilder>& fields);
-  const char* read_field(const char* at, const char* end, Bytes& text) const;
+  const char* read_enclosed(const char* at, const char* end, Bytes& text) const;
+  const char* read_bare(const char* at, const char* end, Bytes& text);
+  void refill();
   Error bad_record(std::string_view what) const;
 
   std::string path_;
   TextFormat format_;
   size_t fields_;
   size_t batch_rows_;
+  files::ByteSet bare_ends_;
+  files::ByteSet enclosed_ends_;
+  /// Nothing until a line has ended in a field that is not enclosed.
+  std::optional<bool> drops_returns_;
   std::unique_ptr<files::ByteSource> source_;
   Bytes buffer_;
   size_t start_ = 0;

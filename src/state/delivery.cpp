@@ -117,11 +117,13 @@ Rows Delivery::sift(const Batch& batch) {
   for (size_t row = 0; row < marks.size(); ++row) {
     const std::optional<Mark>& mark = marks[row];
     if (mark && (!is_read(*mark) || (skips_digest && is_in_digest(*mark)))) continue;
-    keep(mark, tokens[row]);
     // A row may have got its first cursor value since it was delivered.
-    if ((mark && mark <= lowered_to_) || known_.take(old_tokens[row]) ||
-        known_nulls_.take(old_tokens[row]))
+    const bool is_known = (mark && mark <= lowered_to_) || known_.take(old_tokens[row]) ||
+                          known_nulls_.take(old_tokens[row]);
+    if (!is_known && source_.waits_from && mark >= std::max(source_.waits_from, position_.settled))
       continue;
+    keep(mark, tokens[row]);
+    if (is_known) continue;
     fresh.push_back(row);
     last_ = std::max(last_, mark);
   }

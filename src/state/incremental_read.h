@@ -27,6 +27,8 @@ struct IncrementalSource {
   bool merges = false;
   /// In seconds. Without one, a default applies where the source cannot prove a value settled.
   std::optional<int64_t> lookback;
+  /// Rows from this value on are left for a later run, unless they are settled.
+  std::optional<Mark> waits_from;
 };
 
 /// One run's read of the rows that earlier runs have not delivered. Call `find_top`,

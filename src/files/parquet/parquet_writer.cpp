@@ -76,7 +76,7 @@ parquet::schema::NodePtr node_of(const StoredColumn& column) {
     case Kind::Unsigned:
       return node(Logical::Int(64, false), Physical::INT64);
     case Kind::Double:
-      return node(Logical::None(), Physical::DOUBLE);
+      return node(Logical::None(), size == 32 ? Physical::FLOAT : Physical::DOUBLE);
     case Kind::Decimal:
       if (size <= kDigitsOf32Bits) return node(Logical::Decimal(size, scale), Physical::INT32);
       if (size <= kDigitsOf64Bits) return node(Logical::Decimal(size, scale), Physical::INT64);
@@ -116,6 +116,8 @@ class Encoder {
       case Kind::Unsigned:
         return put_whole([&](size_t row) { return unsigned_integer(row); });
       case Kind::Double:
+        if (writer.type() == Physical::FLOAT)
+          return put<parquet::FloatType>(writer, [&](size_t row) { return values_.number(row); });
         return put<parquet::DoubleType>(writer, [&](size_t row) { return values_.number(row); });
       case Kind::Decimal:
         if (column_.type.size > kDigitsOf64Bits) return put_wide_decimals(writer);
@@ -260,7 +262,7 @@ struct ParquetWriter::State {
 };
 
 ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
-                             const std::map<std::string, std::string>& metadata)
+                             const std::map<std::string, std::string>& metadata, bool gzip)
     : state_(std::make_unique<State>(std::move(columns), std::make_shared<SinkStream>(sink))) {
   parquet::schema::NodeVector nodes;
   for (StoredColumn& column : state_->columns) {
@@ -273,7 +275,9 @@ ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
       parquet::schema::GroupNode::Make("schema", parquet::Repetition::REQUIRED, nodes);
   state_->file = parquet::ParquetFileWriter::Open(
       state_->stream, std::static_pointer_cast<parquet::schema::GroupNode>(root),
-      parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build(),
+      parquet::WriterProperties::Builder()
+          .compression(gzip ? parquet::Compression::GZIP : parquet::Compression::SNAPPY)
+          ->build(),
       pairs);
 }
 
