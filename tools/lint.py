@@ -26,7 +26,7 @@ FLOORS = [
     ["sqoop"],
     ["cli"],
 ]
-SHELL_SCRIPTS = {"dev", ".ci/run"}
+SHELL_SCRIPTS = {"dev", ".ci/run", "compat/sqoop", "compat/pan.sh", "compat/kitchen.sh"}
 # Sources that clang-tidy has passed, each named by a hash of all that its verdict depends on.
 TIDY_PASSES = Path(os.environ["CCACHE_DIR"]).parent / "tidy-passes"
 
