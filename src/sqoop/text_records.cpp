@@ -1,5 +1,7 @@
 #include "sqoop/text_records.h"
 
+#include <algorithm>
+
 #include "values/batch.h"
 
 namespace decant::sqoop {
@@ -8,6 +10,7 @@ namespace {
 using files::Compression;
 
 constexpr size_t kReadBytes = size_t{1} << 18;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr size_t kLargestRecord = size_t{1} << 30;
 
 constexpr std::pair<std::string_view, Compression> kExtensions[] = {
@@ -53,12 +56,12 @@ std::optional<TextRecords> TextRecordReader::next() {
   std::vector<ColumnBuilder> fields;
   fields.reserve(fields_);
   while (fields.size() < fields_) fields.emplace_back(Type::String);
-  TextRecords records{.rows_before = rows_};
+  TextRecords records{.rows_before = rows_, .enclosed_markers = std::vector<Rows>(fields_)};
   size_t bytes = 0;
   while (records.rows < batch_rows_ && bytes < kBatchBytes) {
     if (at_end_ && start_ == buffer_.size()) break;
     const size_t start = start_;
-    if (read_record(fields)) {
+    if (read_record(fields, records)) {
       bytes += start_ - start;
       ++records.rows;
       ++rows_;
@@ -79,28 +82,69 @@ void TextRecordReader::refill() {
   buffer_ = std::move(rest);
   const size_t wanted = std::max(kReadBytes, buffer_.size());
   at_end_ = source_->append_to(buffer_, wanted) < wanted;
+  if (rows_ == 0 && buffer_.view().starts_with(kByteOrderMark)) start_ = kByteOrderMark.size();
 }
 
 /// False if the buffer ends before the record does.
-bool TextRecordReader::read_record(std::vector<ColumnBuilder>& fields) {
-  const char* at = buffer_.data() + start_;
+bool TextRecordReader::read_record(std::vector<ColumnBuilder>& fields, TextRecords& records) {
+  const char* const first = buffer_.data() + start_;
   const char* const end = buffer_.data() + buffer_.size();
+  const char* at = first;
+  const bool is_plain = format_.enclose == 0 && format_.escape == 0;
   size_t count = 0;
   Bytes surplus;
+  bool has_bare_field = false;
+  enclosed_markers_.clear();
   for (bool ended = false; !ended; ++count) {
     Bytes& text = count < fields_ ? fields[count].characters() : surplus;
+    const size_t text_start = text.size();
+    const char* const raw = at;
     const bool is_enclosed = format_.enclose != 0 && at != end && *at == format_.enclose;
     at = is_enclosed ? read_enclosed(at + 1, end, text) : read_bare(at, end, text);
+    has_bare_field |= !is_enclosed && count < fields_;
+    if (count < fields_ && static_cast<size_t>(at - raw) != text.size() - text_start)
+      mind_null_marker({raw, at}, count, text, text_start);
     if (count < fields_) fields[count].end_text();
     if (at == end && !at_end_) return false;
     ended = at == end || *at == format_.record;
     if (at != end) ++at;
   }
-  if (count != fields_)
-    throw bad_record(message("has {}, where {} expected", counted(count, "field"),
-                             fields_ == 1 ? "1 is" : message("{} are", fields_)));
+  if (count != fields_ || count != fields_in_file_) check_count(count, !surplus.empty());
+  if (has_bare_field && !format_.always_enclose) {
+    for (const size_t field : enclosed_markers_)
+      records.enclosed_markers[field].push_back(records.rows);
+  }
+  const int64_t lines = is_plain ? 1 : std::count(first, at, format_.record);
+  line_ += lines;
+  if (lines > 1) records.line_jumps.emplace_back(records.rows + 1, line_);
   start_ = at - buffer_.data();
   return true;
+}
+
+/// For a field whose text, which `text` holds from `text_start` on, is not as it was written.
+void TextRecordReader::mind_null_marker(std::string_view raw, size_t field, Bytes& text,
+                                        size_t text_start) {
+  const std::string& marker = format_.null_string;
+  if (format_.enclose != 0 && raw.starts_with(format_.enclose)) {
+    if (text.view().substr(text_start) == marker && marker.find(format_.field) == std::string::npos)
+      enclosed_markers_.push_back(field);
+    return;
+  }
+  if (raw.ends_with('\r')) raw.remove_suffix(1);
+  // Hive does not escape the backslash of its \N.
+  if (raw != marker && raw != format_.null_non_string) return;
+  text.truncate(text_start);
+  text.append(raw);
+}
+
+void TextRecordReader::check_count(size_t count, bool has_surplus_text) {
+  const bool fits = count == fields_ || (count == fields_ + 1 && !has_surplus_text) ||
+                    (count > fields_ && drops_surplus_);
+  if (fits && rows_ == 0) fields_in_file_ = count;
+  if (fits && count == fields_in_file_) return;
+  const size_t expected = count == fields_in_file_ ? fields_ : std::max(fields_, fields_in_file_);
+  throw bad_record(message("has {}, where {} expected", counted(count, "field"),
+                           expected == 1 ? "1 is" : message("{} are", expected)));
 }
 
 /// Both stop at the delimiter that ends the field, or at the buffer's end.
@@ -144,7 +188,7 @@ const char* TextRecordReader::read_bare(const char* at, const char* end, Bytes& 
 
 Error TextRecordReader::bad_record(std::string_view what) const {
   return Error("bad_record", "record {} {}", rows_ + 1, what)
-      .at({path_})
+      .at({path_, line_})
       .help(
           "the delimiter, enclosing and escape flags must be those that the file was written with");
 }

@@ -20,6 +20,11 @@ struct TextRecords {
   size_t rows = 0;
   /// How many records of the file came before these.
   uint64_t rows_before = 0;
+  /// Each row that follows a record of several lines, with the line on which it starts.
+  std::vector<std::pair<size_t, int64_t>> line_jumps;
+  /// For each field, the rows in which it holds `null_string` as text: enclosed, though the record
+  /// has bare fields, which is not how NULL is written.
+  std::vector<Rows> enclosed_markers;
 };
 
 /// Reads one of Sqoop's text files. Unlike in Sqoop, a record delimiter that is escaped or enclosed
@@ -34,9 +39,14 @@ class TextRecordReader {
   /// Throws "bad_record", with the file and the record's number, for too few or too many fields or
   /// an encloser that is never closed.
   std::optional<TextRecords> next();
+  /// Drops any fields past the wanted ones, if each record has as many as the first. Without this,
+  /// only a delimiter at the end of every record is let pass.
+  void drop_surplus_fields() { drops_surplus_ = true; }
 
  private:
-  bool read_record(std::vector<ColumnBuilder>& fields);
+  bool read_record(std::vector<ColumnBuilder>& fields, TextRecords& records);
+  void mind_null_marker(std::string_view raw, size_t field, Bytes& text, size_t text_start);
+  void check_count(size_t count, bool has_surplus_text);
   const char* read_enclosed(const char* at, const char* end, Bytes& text) const;
   const char* read_bare(const char* at, const char* end, Bytes& text);
   void refill();
@@ -55,6 +65,12 @@ class TextRecordReader {
   size_t start_ = 0;
   bool at_end_ = false;
   uint64_t rows_ = 0;
+  /// Where the next record starts, counting record delimiters.
+  int64_t line_ = 1;
+  bool drops_surplus_ = false;
+  size_t fields_in_file_ = 0;
+  /// Among the fields of the record at hand.
+  std::vector<size_t> enclosed_markers_;
 };
 
 }  // namespace decant::sqoop
