@@ -181,7 +181,9 @@ def test_parquet_has_sqoops_types(decant, postgres):
     run_import(decant, postgres, "-m", 2, "--as-parquetfile")
     expected = "INTEGER BIGINT FLOAT DOUBLE VARCHAR BOOLEAN VARCHAR BIGINT BIGINT BIGINT BLOB"
     assert " ".join(column_types(decant, "out/part-m-00000.parquet")) == expected
-    rows = duckdb(decant, "SELECT * EXCLUDE (k) REPLACE (f::int AS f) FROM 'out/*.parquet' ORDER BY 1")
+    rows = duckdb(
+        decant, "SELECT * EXCLUDE (k) REPLACE (f::int AS f) FROM 'out/*.parquet' ORDER BY 1"
+    )
     assert rows == [TYPED_ROW[:-1], (2, *[None] * 9)]
 
 

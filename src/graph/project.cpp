@@ -44,7 +44,7 @@ bool is_under(std::string_view path, std::string_view folder) {
 }  // namespace
 
 std::string Project::local_path(std::string_view written) const {
-  const std::string path = normalised(written);
+  std::string path = normalised(written);
   const PathMap* best = nullptr;
   size_t matched = 0;
   for (const PathMap& map : path_maps) {
