@@ -216,7 +216,7 @@ def test_changes_made_while_a_run_reads_reach_the_next(decant, postgres, tmp_pat
     with decant.start(*flags) as process:
         while (
             not postgres(
-                "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 7 AND NOT granted"
+                "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objid = 7 AND NOT granted"
             )
             and process.poll() is None
         ):
