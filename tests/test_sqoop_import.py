@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import re
+import shutil
 import zlib
 from decimal import Decimal
 
@@ -223,6 +224,10 @@ def test_a_position_follows_a_script_that_gives_each_run_a_new_folder(decant, po
     nightly = Nightly(decant, postgres, *APPEND)
     nightly(into="t/monday")
     postgres("INSERT INTO t VALUES (3, 'late'), (6, 'new')")
+    nightly(into="t/tuesday")
+    assert lines_in(decant.folder / "t/tuesday") == ["3,late", "6,new"]
+    shutil.rmtree(decant.folder / "t/tuesday")
+    nightly.last_value = "5"
     nightly(into="t/tuesday")
     assert lines_in(decant.folder / "t/tuesday") == ["3,late", "6,new"]
 

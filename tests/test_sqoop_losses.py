@@ -96,6 +96,16 @@ def test_a_failed_merge_keeps_the_folder_and_the_increment(decant, postgres, out
     assert lines_in(out) == ["1", "2"]
 
 
+@pytest.mark.parametrize(("keys", "words"), [("2, 2", "two new rows"), ("NULL", "is NULL")])
+def test_a_merge_key_must_tell_the_new_rows_apart(decant, postgres, out, keys, words):
+    postgres("CREATE TABLE t AS SELECT 1 AS id, timestamp '2020-01-01' AS at")
+    nightly = Nightly(decant, postgres, *MERGE, "--columns", "id")
+    nightly()
+    postgres(f"INSERT INTO t SELECT unnest(ARRAY[{keys}]::int[]), '2020-01-02'")
+    assert words in nightly(status=1).log
+    assert lines_in(out) == ["1"]
+
+
 def test_a_run_that_could_not_print_its_value_may_be_repeated(decant, postgres, out):
     counted(postgres, "(1, 1)")
     nightly = Nightly(decant, postgres, *APPEND, last_value="0")

@@ -29,7 +29,6 @@ Folder folder_of(const CommandLine& line, const ImportOptions& options, const Se
   if (line.has("target-dir")) return Folder(resolve_path(line.text("target-dir"), line, project));
   const std::string warehouse =
       resolve_path(line.value("warehouse-dir").value_or("."), line, project);
-  if (options.table.empty()) return Folder(warehouse);
   if (options.table.find('/') != std::string::npos || options.table == "." ||
       options.table == "..") {
     throw usage_error(message("the table {} cannot name a folder", quoted_value(options.table)))

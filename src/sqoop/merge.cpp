@@ -63,7 +63,7 @@ void merge(const CommandLine& line, const Session& session) {
   rows.add(older, KeyMerge::Age::Old);
   rows.add(newer, KeyMerge::Age::New);
   FolderChange change(target, *format, "part-r", false);
-  rows.write_to(change);
+  rows.write_to(change, true);
   if (layout) change.put_record(TextLayout::kRecord, layout->to_text());
   change.publish(session.stop);
   session.info("tool.MergeTool", "Merged into " + target.path());

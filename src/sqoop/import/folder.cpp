@@ -84,14 +84,16 @@ std::vector<std::string> Folder::data_files() const {
   return paths;
 }
 
-std::string Folder::record_of_sibling(std::string_view name) const {
-  std::pair<fs::file_time_type, std::string> newest{fs::file_time_type::min(), ""};
+std::vector<std::string> Folder::records_of_siblings(std::string_view name) const {
+  std::multimap<fs::file_time_type, std::string, std::greater<>> by_age;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(fs::path(records_).parent_path(), missing)) {
     const fs::file_time_type written = fs::last_write_time(entry.path() / name, missing);
-    if (!missing) newest = std::max(newest, {written, entry.path() / name});
+    if (!missing && entry.path() != records_) by_age.emplace(written, entry.path() / name);
   }
-  return newest.second;
+  std::vector<std::string> paths;
+  std::ranges::copy(by_age | std::views::values, std::back_inserter(paths));
+  return paths;
 }
 
 void Folder::hold(const Session& session) {

@@ -21,8 +21,8 @@ class Folder {
   std::vector<std::string> data_files() const;
   /// The path of one of its records.
   std::string record(std::string_view name) const { return records_ + "/" + std::string(name); }
-  /// The newest record of that name among the folders beside this one. Empty for none.
-  std::string record_of_sibling(std::string_view name) const;
+  /// The records of that name that the folders beside this one have, the newest first.
+  std::vector<std::string> records_of_siblings(std::string_view name) const;
 
   /// Keeps other runs out for as long as this lives, and settles what a killed one left.
   void hold(const Session& session);

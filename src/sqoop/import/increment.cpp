@@ -1,6 +1,7 @@
 #include "sqoop/import/increment.h"
 
 #include <filesystem>
+#include <ranges>
 
 #include "base/file_text.h"
 #include "copy/database/catalog.h"
@@ -18,6 +19,7 @@ using state::Mark;
 
 constexpr std::string_view kHeading = "decant sqoop position 1";
 constexpr std::string_view kUnreported = ".unreported";
+constexpr int kMostSiblings = 50;
 constexpr int64_t kNanosPerMicro = 1000;
 
 Mark microsecond_before(Mark mark) {
@@ -97,7 +99,7 @@ std::string Increment::text_of(Mark mark) const {
 }
 
 std::optional<Increment::Record> Increment::read_record(const std::string& path) {
-  if (path.empty() || !std::filesystem::exists(path)) return std::nullopt;
+  if (!std::filesystem::exists(path)) return std::nullopt;
   const Words lines = split(read_whole_file(path), "\n");
   if (lines.size() < 4 || lines[0] != kHeading)
     throw Error("bad_position", "cannot understand the position in {}", path).at({path});
@@ -108,21 +110,26 @@ state::StoredPosition Increment::position(const std::string& key) {
   folder_.settle();
   record_name_ = message("{:016x}.position", state::hash_bytes(key + to_lower(source_.cursor)));
   const std::optional<Record> record = read_record(folder_.record(record_name_));
-  if (!record) {
-    // A script may give each run a folder of its own, named by the day.
-    const auto sibling = read_record(given_.empty() ? "" : folder_.record_of_sibling(record_name_));
-    if (sibling && sibling->printed == given_) return {key, 1, sibling->position};
-    return {key};
-  }
   const std::optional<Mark> given = mark_of(given_);
-  if (given == mark_of(record->printed)) return {key, 1, record->position};
-  if (folder_.data_files().empty()) return {key};
+  if (record && given == mark_of(record->printed)) return {key, 1, record->position};
+  if (!record || folder_.data_files().empty()) return {key, 1, position_of_sibling()};
   const bool was_untold = folder_.has_waited() ||
                           std::filesystem::exists(folder_.record(record_name_).append(kUnreported));
   if (was_untold && given == mark_of(record->given)) return {key, 1, record->position};
   state::IncrementalRead read(source_, record->position, last_value_);
   read.rewind(last_value_);
   return {key, 1, read.position().to_text()};
+}
+
+/// A script may give each run a folder of its own, named by the day.
+std::string Increment::position_of_sibling() const {
+  if (given_.empty()) return "";
+  const Words paths = folder_.records_of_siblings(record_name_);
+  for (const std::string& path : paths | std::views::take(kMostSiblings)) {
+    const std::optional<Record> record = read_record(path);
+    if (record && record->printed == given_) return record->position;
+  }
+  return "";
 }
 
 std::string Increment::new_rows(const std::string& position) const {

@@ -38,6 +38,7 @@ class Increment {
   };
 
   static std::optional<Record> read_record(const std::string& path);
+  std::string position_of_sibling() const;
   std::optional<state::Mark> mark_of(const std::string& value) const;
   std::string text_of(state::Mark mark) const;
   state::Mark clock(copy::Source& source, const Zone& zone) const;

@@ -64,7 +64,7 @@ void KeyMerge::add(const Folder& folder, Age age) {
   }
 }
 
-void KeyMerge::write_to(FolderChange& change) {
+void KeyMerge::write_to(FolderChange& change, bool new_keys_may_repeat) {
   std::string last_key;
   uint64_t repeated = 0;
   sorter_.drain_with_keys([&](const Batch& rows, const Column& keys) {
@@ -75,6 +75,12 @@ void KeyMerge::write_to(FolderChange& change) {
       if (last_key.size() != key.size() || !last_key.starts_with(key.substr(0, rank))) {
         winners.push_back(row);
       } else if (last_key[rank] == key[rank]) {
+        const bool is_new = (key[rank] & 0x80) == 0;
+        if (is_new && !new_keys_may_repeat) {
+          throw Error("repeated_key", "two new rows have the merge key {}",
+                      copy::key_label({rows.field(key_).name}, {rows.column(key_)}, row))
+              .help("give --merge-key a column that tells every row apart, or use --append");
+        }
         ++repeated;
       }
       last_key = key;

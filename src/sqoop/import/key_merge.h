@@ -17,7 +17,9 @@ class KeyMerge {
   void add(const Batch& encoded, Age age);
   void add(const Folder& folder, Age age);
   /// Writes one file, in the order of the keys as text, and finishes it.
-  void write_to(FolderChange& change);
+  /// Unless `new_keys_may_repeat`, two new rows with one key throw: neither is known to be the
+  /// later.
+  void write_to(FolderChange& change, bool new_keys_may_repeat);
 
  private:
   const PartFormat& format_;

@@ -96,8 +96,7 @@ void check_source(const CommandLine& line, const ImportOptions& options) {
     throw usage_error("the query must contain '$CONDITIONS' in its WHERE clause")
         .help("inside double quotes, the shell needs \\$CONDITIONS");
   }
-  if (!line.has("target-dir") && !line.has("warehouse-dir"))
-    throw usage_error("--query needs --target-dir");
+  if (!line.has("target-dir")) throw usage_error("--query needs --target-dir");
   if (options.mappers > 1 && options.split_by.empty() && !options.resets_to_one_mapper)
     throw usage_error("--query needs --split-by, or -m 1");
 }

@@ -94,7 +94,7 @@ class ImportTarget::Writer final : public copy::TableWriter {
   void finish_files() {
     if (merge_) {
       merge_->add(target_.folder_, KeyMerge::Age::Old);
-      merge_->write_to(change_);
+      merge_->write_to(change_, false);
     } else {
       change_.finish_files(splits_.count());
     }
