@@ -75,7 +75,9 @@ def connection(kind: str, variable: str) -> Options:
 
 def decant_arguments(workload: Workload) -> str:
     if isinstance(workload.work, str):
-        return f"copy {workload.work}"
+        if workload.work.startswith("sqoop "):
+            return f"{workload.work} 2> sqoop.log || ! cat sqoop.log >&2"
+        return f"copy {workload.work} --level Error"
     connections = {
         "pg": connection("POSTGRESQL", "DECANT_TEST_POSTGRES"),
         "mysql": connection("MYSQL", "DECANT_TEST_MYSQL"),
@@ -83,11 +85,11 @@ def decant_arguments(workload: Workload) -> str:
     pipeline = {"decant": 1, "behaviour": "kettle", "connections": connections}
     Path("pipeline.yaml").write_text(json.dumps(pipeline | {"steps": workload.work}))
     shell(f'"$DECANT_BIN" convert pipeline.yaml {workload.name}.ktr')
-    return f"run {workload.name}.ktr"
+    return f"run {workload.name}.ktr --level Error"
 
 
 def compare(workload: Workload, runs: int) -> str:
-    commands = [f'"$DECANT_BIN" {decant_arguments(workload)} --level Error', workload.command]
+    commands = [f'"$DECANT_BIN" {decant_arguments(workload)}', workload.command]
     shell(workload.prepare)
     ours: list[Measure] = []
     theirs: list[Measure] = []
@@ -98,6 +100,7 @@ def compare(workload: Workload, runs: int) -> str:
                 shell(psql(*workload.reset.split("; ")))
             measures.append(measure(command))
             if run == 0:
+                shell(workload.gather if measures is ours else "")
                 outputs.add(fingerprint(workload).strip())
     if len(outputs) != 1:
         sys.exit(f"error: in {workload.name}, the rows and hashes differ: {sorted(outputs)}")

@@ -30,7 +30,7 @@ DUCK_SALES = f"read_csv('sales.csv', header = true, columns = {{{DUCK_TYPES}}})"
 @dataclass
 class Workload:
     name: str
-    # The steps of a Kettle file, or the arguments of `decant copy`.
+    # The steps of a Kettle file, or the arguments of `decant copy`, or "sqoop" and its own.
     work: list[Options] | str
     peer: str
     # A shell command, with $PG for PostgreSQL's URL and $MYSQL for MySQL's client.
@@ -42,6 +42,8 @@ class Workload:
     ordered: bool = False
     # A shell command to run once before.
     prepare: str = ""
+    # A shell command that makes out.csv of what decant wrote. It is not timed.
+    gather: str = ""
 
 
 def read_csv(file: str = "sales.csv") -> Options:
@@ -240,6 +242,24 @@ WORKLOADS = [
             "VACUUM ANALYZE events",
         )
         + f' && "$DECANT_BIN" copy {NEW_EVENTS} --level Error',
+    ),
+    Workload(
+        "sqoop-import",
+        'sqoop import --connect "$PG" --table sales --split-by id --target-dir imported '
+        "--delete-target-dir --optionally-enclosed-by '\"' --null-string '' --null-non-string ''",
+        "\\copy to",
+        psql("\\copy sales TO 'out.csv' CSV HEADER"),
+        gather=f"{{ echo {','.join(NAMES)}; cat imported/part-*; }} > out.csv",
+    ),
+    Workload(
+        "sqoop-export",
+        'sqoop export --connect "$PG" --table sales_copy --export-dir sales.txt '
+        "--input-optionally-enclosed-by '\"' --input-null-string ''",
+        "\\copy from",
+        psql("\\copy sales_copy FROM 'sales.txt' CSV"),
+        table="sales_copy",
+        reset=EMPTY_THE_COPY,
+        prepare="tail -n +2 sales.csv > sales.txt",
     ),
     Workload(
         "copy-200-tables",

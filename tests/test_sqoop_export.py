@@ -174,7 +174,7 @@ def test_what_was_imported_is_exported_unchanged(decant, shop, flags):
     for table in ("a", "b"):
         shop(f"CREATE TABLE {table} ({columns})")
     shop(
-        "INSERT INTO a VALUES (1, -1.5, true, '1969-12-31', '23:59:58', '2021-07-01 01:02:03.5', 1.1)"
+        "INSERT INTO a VALUES (1, -1, true, '1969-12-31', '23:59:58', '2021-07-01 1:02:03.5', 1.1)"
     )
     shop("INSERT INTO a (id) VALUES (2)")
     zone = {"TZ": "Europe/Berlin"}

@@ -3,9 +3,12 @@
 
 #include "cli/copy_flags.h"
 #include "cli/copy_record.h"
+#include "cli/saved_sqoop.h"
 #include "cli/table.h"
 #include "cli/verify.h"
 #include "copy/place.h"
+#include "sqoop/job_definition.h"
+#include "sqoop/saved_job.h"
 
 namespace decant::cli {
 namespace {
@@ -23,7 +26,14 @@ std::string json_list(const std::vector<std::string>& items) {
   return "[" + join(items, ",") + "]";
 }
 
+/// Throws "unknown_job".
+bool is_sqoop_job(Metastore& metastore, const std::string& name) {
+  return sqoop::find_job(metastore, name).kind == sqoop::kSqoopKind;
+}
+
 CopyJob copy_job(const state::SavedJob& saved) {
+  if (saved.kind == sqoop::kSqoopKind)
+    throw Error("unsupported_option", "{} is a Sqoop job, and this takes a saved copy", saved.name);
   if (saved.kind != kCopyKind) {
     throw Error("newer_format", "the job {} is of the kind \"{}\", which this decant does not know",
                 saved.name, saved.kind)
@@ -32,11 +42,25 @@ CopyJob copy_job(const state::SavedJob& saved) {
   return read_definition(saved.definition, saved.name);
 }
 
-/// Without the passwords that --save-password kept.
-CopyJob job_to_show(const state::SavedJob& saved) {
+/// A job without any passwords that it keeps.
+struct ShownJob {
+  std::string source;
+  std::string target;
+  std::string definition;
+  std::vector<MirroredPosition> positions;
+};
+
+ShownJob job_to_show(Metastore& metastore, const state::SavedJob& saved) {
+  if (saved.kind == sqoop::kSqoopKind) {
+    sqoop::CommandLine line = sqoop::read_definition(saved.definition, saved.name);
+    sqoop::drop_passwords(line);
+    ShownJob shown{sqoop::source_of(line), sqoop::target_of(line), sqoop::definition_of(line)};
+    if (const auto position = sqoop::position_of(line)) shown.positions.push_back(*position);
+    return shown;
+  }
   CopyJob job = copy_job(saved);
   drop_passwords(job);
-  return job;
+  return {job.spec.source, job.spec.target, definition_of(job), metastore.positions(saved.name)};
 }
 
 CopyJob job_to_run(Metastore& metastore, const Arguments& arguments) {
@@ -62,11 +86,11 @@ std::string run_members(const JobRun& run) {
                  run.number, run.started, run.status, run.seconds, rows, json_or_null(run.error));
 }
 
-std::string job_members(const state::SavedJob& saved, const copy::CopySpec& spec,
+std::string job_members(const state::SavedJob& saved, const ShownJob& job,
                         const std::vector<JobRun>& last) {
   return message(R"("name":{},"kind":{},"source":{},"target":{},"last_run":{})",
-                 json_string(saved.name), json_string(saved.kind), json_or_null(spec.source),
-                 json_or_null(spec.target),
+                 json_string(saved.name), json_string(saved.kind), json_or_null(job.source),
+                 json_or_null(job.target),
                  last.empty() ? "null" : "{" + run_members(last.back()) + "}");
 }
 
@@ -74,11 +98,11 @@ int list(Metastore& metastore, const Arguments& arguments) {
   Table table({{"Job"}, {"Source"}, {"Target"}, {"Last run"}, {"Outcome"}});
   std::vector<std::string> items;
   for (const state::SavedJob& saved : metastore.jobs()) {
-    const copy::CopySpec spec =
-        saved.kind == kCopyKind ? job_to_show(saved).spec : copy::CopySpec();
+    const bool is_known = saved.kind == kCopyKind || saved.kind == sqoop::kSqoopKind;
+    const ShownJob job = is_known ? job_to_show(metastore, saved) : ShownJob();
     const std::vector<JobRun> last = metastore.history(saved.name, 1);
-    items.push_back("\n  {" + job_members(saved, spec, last) + "}");
-    table.add({saved.name, spec.source, spec.target, last.empty() ? "" : last.back().started,
+    items.push_back("\n  {" + job_members(saved, job, last) + "}");
+    table.add({saved.name, job.source, job.target, last.empty() ? "" : last.back().started,
                last.empty() ? "" : last.back().status},
               kWidestCell);
   }
@@ -100,22 +124,22 @@ std::string position_members(const MirroredPosition& position) {
 }
 
 int show(Metastore& metastore, const Arguments& arguments) {
-  const state::SavedJob saved = metastore.job(name_in(arguments));
-  const CopyJob job = job_to_show(saved);
+  const state::SavedJob saved = sqoop::find_job(metastore, name_in(arguments));
+  const ShownJob job = job_to_show(metastore, saved);
   const std::vector<JobRun> last = metastore.history(saved.name, 1);
   Table table({{"Table"}, {"Into"}, {"Cursor"}, {"Last value"}, {"Settled value"}});
   std::vector<std::string> items;
-  for (const MirroredPosition& each : metastore.positions(saved.name)) {
+  for (const MirroredPosition& each : job.positions) {
     table.add({each.table, each.target, each.cursor, each.last_value, each.settled_value},
               kWidestCell);
     items.push_back("\n  {" + position_members(each) + "}");
   }
   if (arguments.has("--json")) {
-    print(message("{{{},\"definition\":{},\"tables\":{}}}\n", job_members(saved, job.spec, last),
-                  json_string(definition_of(job)), json_list(items)));
+    print(message("{{{},\"definition\":{},\"tables\":{}}}\n", job_members(saved, job, last),
+                  json_string(job.definition), json_list(items)));
     return 0;
   }
-  print(definition_of(job) + (table.empty() ? "" : "\n" + table.render()));
+  print(job.definition + (table.empty() ? "" : "\n" + table.render()));
   for (const JobRun& run : last) {
     print(message("\nThe last run, number {}, started at {}: {}.\n", run.number, run.started,
                   run.status));
@@ -127,12 +151,15 @@ int show(Metastore& metastore, const Arguments& arguments) {
 
 int run(Metastore& metastore, const Arguments& arguments) {
   const std::string& name = name_in(arguments);
+  // An unknown job's failure belongs in the report too.
+  const std::optional<state::SavedJob> found = metastore.find(name);
+  if (found && found->kind == sqoop::kSqoopKind) return run_sqoop_job(metastore, name, arguments);
   const Log log = log_of(arguments);
   std::unique_ptr<state::MetastoreLock> lock;
   CopyRecord record(arguments, log);
   return record.finish([&] {
     if (!arguments.has("--dry-run")) lock = metastore.hold(name, log);
-    record.keep_in(metastore, metastore.job(name).name);
+    record.keep_in(metastore, sqoop::find_job(metastore, name).name);
     CopySession session(job_to_run(metastore, arguments), arguments, log);
     record.run(session);
   });
@@ -216,6 +243,27 @@ std::string value_before(const std::vector<JobRun>& runs, int64_t number,
   return table.last_value.empty() ? "start" : table.last_value;
 }
 
+int reset_last_value(Metastore& metastore, const std::vector<JobRun>& runs,
+                     const Arguments& arguments) {
+  const std::string& name = name_in(arguments);
+  const std::optional<MirroredPosition> before =
+      sqoop::position_of(sqoop::find_line(metastore, name));
+  std::string value = arguments.value("--to").value_or("start");
+  if (const auto number = arguments.count("--run"); number && before) {
+    value = value_before(
+        runs, *number, {.name = before->table, .target = before->target, .cursor = before->cursor});
+  }
+  const std::string effect = reset_sqoop_job(metastore, name, value, arguments);
+  const MirroredPosition now = sqoop::position_of(sqoop::find_line(metastore, name)).value();
+  print(
+      arguments.has("--json")
+          ? message("{{\"name\":{},\"dry_run\":{},\"tables\":[{{{},\"to\":{},\"effect\":{}}}]}}\n",
+                    json_string(name), arguments.has("--dry-run"), position_members(now),
+                    json_string(value), json_string(effect))
+          : effect + "\n");
+  return 0;
+}
+
 int reset(Metastore& metastore, const Arguments& arguments) {
   const auto is_given = [&](const char* flag) { return arguments.has(flag); };
   if (std::ranges::count_if(std::array{"--to", "--run", "--start"}, is_given) != 1 ||
@@ -228,6 +276,7 @@ int reset(Metastore& metastore, const Arguments& arguments) {
   const std::optional<int64_t> number = arguments.count("--run");
   const auto lock = dry_run ? nullptr : metastore.hold(name, log);
   const std::vector<JobRun> runs = number ? metastore.history(name) : std::vector<JobRun>();
+  if (is_sqoop_job(metastore, name)) return reset_last_value(metastore, runs, arguments);
   CopySession session(job_to_run(metastore, arguments), arguments, log);
   const std::vector<copy::TableSpec> tables = tables_to_reset(session.plan(), arguments);
 
@@ -299,6 +348,7 @@ const std::vector<Verb>& verbs() {
       {"run", run, joined({{kDryRun, kReportFlag}, loading_flags(), surrounding_flags()})},
       {"verify", verify, joined({verifying_flags(), surrounding_flags()})},
       {"delete", remove},
+      {"import-sqoop", import_sqoop_jobs, {kDryRun}},
   };
   return all;
 }
@@ -322,7 +372,7 @@ int saved(const Arguments& arguments) {
     throw usage_error(message("{} is not one of {}", quoted_value(word), join(names, ", ")))
         .help(did_you_mean(word, names));
   }
-  if (arguments.operands().size() != (word == "list" ? 1 : 2)) {
+  if (word != "import-sqoop" && arguments.operands().size() != (word == "list" ? 1 : 2)) {
     throw usage_error(
         message("the usage is: decant saved {}{}", word, word == "list" ? "" : " NAME"));
   }
@@ -339,8 +389,8 @@ int saved(const Arguments& arguments) {
 
 const bool registered = register_command({
     .name = "saved",
-    .operands = "list | show|run|history|reset|verify|delete NAME",
-    .summary = "Runs and looks after the jobs that `copy --save` saved",
+    .operands = "list | show|run|history|reset|verify|delete NAME | import-sqoop [FILE]",
+    .summary = "Runs and looks after the jobs that `copy --save` or `sqoop job` saved",
     .least_operands = 1,
     .most_operands = 2,
     .flags = all_flags(),

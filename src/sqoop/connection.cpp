@@ -18,6 +18,8 @@ std::string percent_encoded(std::string_view text) {
   return encoded;
 }
 
+}  // namespace
+
 std::string with_parameters(std::string url, const Properties& parameters) {
   const bool takes_attributes = to_lower(url).find("sqlserver:") != std::string::npos;
   for (const auto& [name, value] : parameters) {
@@ -30,8 +32,6 @@ std::string with_parameters(std::string url, const Properties& parameters) {
   }
   return url;
 }
-
-}  // namespace
 
 db::Address address_of(const CommandLine& line, const Session& session) {
   line.refuse_together("password", "password-file");

@@ -109,6 +109,7 @@ class FileSource final : public copy::Source {
   std::vector<size_t> fields_among(const std::vector<Stored>& fields,
                                    const std::string& path) const {
     Words names;
+    names.reserve(fields.size());
     for (const files::StoredColumn& field : fields) names.push_back(field.name);
     std::vector<size_t> indexes;
     for (const Field& column : *schema_) indexes.push_back(field_for(column.name, names, path));

@@ -6,6 +6,7 @@
 #include "base/cancellation.h"
 #include "base/secrets.h"
 #include "base/version.h"
+#include "sqoop/flag_reference.h"
 
 namespace decant::sqoop {
 namespace {
@@ -55,6 +56,7 @@ std::string help_of(const Tool& tool) {
 }
 
 void dispatch(const Words& words, Session& session, std::string_view& failure) {
+  if (words == Words{"help", "--markdown"}) return session.print(flag_reference());
   if (!words.empty() && (words[0] == "help" || words[0] == "--help"))
     return session.print(words.size() > 1 ? help_of(find_tool(words[1])) : overview());
   const CommandLine line = CommandLine::parse(words);
