@@ -27,7 +27,7 @@ def create(decant, database, *flags, name="night", before=()):
 
 def shown(decant, name="night", *flags):
     lines = decant("sqoop", "job", *flags, "--show", name).out.splitlines()
-    return dict(line.split(" = ", 1) for line in lines[4:])
+    return dict(line.split(" = ", 1) for line in lines if " = " in line)
 
 
 def saved(decant, *words):

@@ -22,18 +22,11 @@ void set_last_value(CommandLine& line, const std::string& value) {
 }
 
 /// Moves the position beside the folder to the line's --last-value. Without this, an import that is
-/// given the same value as the last one would take itself for a retry, and go on.
+/// given the same value as the last one could take itself for a retry, and go on.
 std::string rewind(const CommandLine& line, const Session& session, bool dry_run) {
   copy::CopyPlan plan = plan_import(line, session);
-  return copy::reset_position(plan, plan.tables.at(0), line.value("last-value").value_or("start"),
-                              dry_run);
-}
-
-ImportOutcome run_tool(const CommandLine& line, const Session& session, const std::string& job) {
-  if (line.tool == "import") return run_import(line, session, job);
-  if (line.tool == "export") return {.rows = run_export(line, session)};
-  find_tool(line.tool).run(line, session);
-  return {};
+  const copy::TableSpec& table = plan.tables.at(0);
+  return copy::reset_position(plan, table, table.last_value, dry_run);
 }
 
 /// One run in a job's history.
@@ -106,17 +99,23 @@ void run_job(state::Metastore& metastore, const std::string& name, const Words& 
   CommandLine saved = find_line(metastore, name);
   const CommandLine line = runnable(saved, overrides);
   RunRecord record(metastore, name, line);
+  const auto keep = [&](const ImportOutcome& outcome) {
+    const bool has_moved = outcome.rows > 0 || outcome.last_value != saved.text("last-value");
+    if (outcome.last_value.empty() || !has_moved || !saved.has("incremental")) return;
+    set_last_value(saved, outcome.last_value);
+    save_job(metastore, name, saved);
+    record.table().last_value = outcome.last_value;
+    session.info("tool.ImportTool", "Updated data for job: " + name);
+  };
   try {
     if (line.has("incremental") && line.value("last-value") != saved.value("last-value"))
       rewind(line, session, false);
-    const ImportOutcome outcome = run_tool(line, session, name);
-    record.table().rows = outcome.rows;
-    const bool has_moved = outcome.rows > 0 || outcome.last_value != saved.text("last-value");
-    if (!outcome.last_value.empty() && has_moved && saved.has("incremental")) {
-      set_last_value(saved, outcome.last_value);
-      save_job(metastore, name, saved);
-      record.table().last_value = outcome.last_value;
-      session.info("tool.ImportTool", "Updated data for job: " + name);
+    if (line.tool == "import") {
+      record.table().rows = run_import(line, session, name, keep).rows;
+    } else if (line.tool == "export") {
+      record.table().rows = run_export(line, session);
+    } else {
+      find_tool(line.tool).run(line, session);
     }
   } catch (const Cancelled&) {
     record.end(Status::Stopped, session);
