@@ -47,7 +47,8 @@ def test_rows_are_split_as_sqoop_splits_them(decant, postgres, count, flags, exp
     numbers(postgres, count)
     log = run_import(decant, postgres, *flags).log
     assert ids_in(decant) == expected
-    line = rf"^\d\d/\d\d/\d\d [\d:]{{8}} INFO mapreduce.ImportJobBase: Retrieved {sum(map(len, expected))} records\.$"
+    words = f"INFO mapreduce.ImportJobBase: Retrieved {sum(map(len, expected))} records"
+    line = rf"^\d\d/\d\d/\d\d [\d:]{{8}} {words}\.$"
     assert re.search(line, log, re.MULTILINE)
 
 
@@ -55,7 +56,8 @@ def test_rows_are_split_as_sqoop_splits_them(decant, postgres, count, flags, exp
 def test_a_split_column_of_any_type_need_not_be_imported(decant, postgres, column):
     postgres(
         "CREATE TABLE t AS SELECT n AS id, date '2020-01-01' + 2 * n AS day, n * 1.5 AS amount, "
-        "timestamp '2020-01-01' + n * interval '1h' AS at, n > 2 AS flag FROM generate_series(1, 4) n"
+        "timestamp '2020-01-01' + n * interval '1h' AS at, n > 2 AS flag "
+        "FROM generate_series(1, 4) n"
     )
     run_import(decant, postgres, "-m", 2, "--split-by", column, "--columns", "id")
     assert parts_in(decant) == ["1\n2\n", "3\n4\n"]

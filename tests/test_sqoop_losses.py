@@ -263,7 +263,8 @@ def test_a_time_that_the_clocks_skip_does_not_move(decant, postgres):
 def test_text_and_float_splits_hold_each_row_once(decant, mysql, out, column):
     mysql("CREATE TABLE t (id int, word varchar(9), share double)")
     mysql(
-        "INSERT INTO t VALUES (1, 'a', 0.1), (2, 'B', 0.7), (3, 'é', 1e-9), (4, '', 0.3), (5, 'Z', 0.7)"
+        "INSERT INTO t VALUES (1, 'a', 0.1), (2, 'B', 0.7), (3, 'é', 1e-9), "
+        "(4, '', 0.3), (5, 'Z', 0.7)"
     )
     run_import(decant, mysql, "--split-by", column, "--columns", "id", "-m", 3)
     assert lines_in(out) == ["1", "2", "3", "4", "5"]
@@ -273,7 +274,10 @@ def test_all_parts_come_from_one_moment(decant, postgres, out):
     counted(postgres, "(1, 10), (2, 20)")
     query = "SELECT id, n FROM t, pg_advisory_xact_lock_shared(1) WHERE $CONDITIONS"
     arguments = [*log_in(postgres), "-e", query, "--split-by", "n", "-m", 2, "--target-dir", "out"]
-    waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'"
+    waiting = (
+        "SELECT 1 FROM pg_stat_activity "
+        "WHERE datname = current_database() AND wait_event = 'advisory'"
+    )
     postgres("SELECT pg_advisory_lock(1)")
     with decant.start("sqoop", "import", *arguments) as run:
         wait_for(lambda: postgres(waiting))

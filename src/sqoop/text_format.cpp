@@ -49,7 +49,8 @@ std::string null_marker_of(const std::string& flag, std::string_view text) {
   while (!text.empty()) {
     const char letter = text.front();
     text.remove_prefix(1);
-    if (letter != '\\') {
+    // Java would not compile a bare \N, but it can only mean Hive's marker.
+    if (letter != '\\' || text.starts_with('N')) {
       marker += letter;
     } else if (!text.empty() && kEscapes.find(text[0]) != std::string_view::npos) {
       marker += kEscaped[kEscapes.find(text[0])];
@@ -59,8 +60,6 @@ std::string null_marker_of(const std::string& flag, std::string_view text) {
     } else if (text.starts_with("u00") && text.size() >= 5 && text[3] < '8') {
       text.remove_prefix(3);
       marker += static_cast<char>(take_number(text, 16, 2).value_or(0));
-    } else if (text.starts_with('N')) {
-      marker += letter;  // Java would not compile it, but it can only mean Hive's \N
     } else {
       throw usage_error(message("--{} holds an escape that is not understood", flag))
           .help(R"(write a backslash twice, as in '\\N')");

@@ -71,8 +71,8 @@ bool read_type(Json json, Coding& coding) {
   if (found == kTypes.end()) return false;
   coding.type = found->second;
   if (name == "fixed") coding.fixed_size = number_in(json["size"]);
-  for (Json symbol : items_in(json["symbols"]))
-    coding.symbols.emplace_back(text_in(std::move(symbol)));
+  for (const Json symbol : items_in(json["symbols"]))
+    coding.symbols.emplace_back(text_in(Json(symbol)));
   if (coding.type.kind != Kind::Decimal) return true;
   const int64_t precision = number_in(json["precision"]);
   const int64_t scale = number_in(json["scale"]);

@@ -24,7 +24,7 @@ bool can_make(fs::path folder) {
 /// Whichever place has been used stays in use, however the folder is named.
 fs::path records_of(const fs::path& folder, bool is_in_warehouse) {
   const fs::path warehouse = folder.parent_path();
-  const fs::path inner = warehouse / kRecords / folder.filename();
+  fs::path inner = warehouse / kRecords / folder.filename();
   const fs::path outer = warehouse.parent_path() / kRecords /
                          (warehouse.filename().native() + "%2F" + folder.filename().native());
   std::error_code unreadable;
