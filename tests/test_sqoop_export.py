@@ -184,6 +184,20 @@ def test_what_was_imported_is_exported_unchanged(decant, shop, flags):
     assert shop("SELECT * FROM b ORDER BY id") == shop("SELECT * FROM a ORDER BY id")
 
 
+def test_mysql_times_travel_as_the_server_shows_them(decant, mysql):
+    mysql("CREATE TABLE t (id int PRIMARY KEY, stamp timestamp NULL, wall datetime)")
+    words = log_in(mysql)
+    words[1] += "?serverTimezone=Asia/Shanghai"
+    zone = {"TZ": "America/New_York"}
+    records = [f"{n},2021-07-01 0{n}:00:00.0,2021-07-01 0{n}:00:00.0\n" for n in (1, 2)]
+    decant.write("in", "".join(records))
+    decant("sqoop", "export", *words, "--table", "t", "--export-dir", "in", env=zone)
+    assert mysql("SELECT stamp, wall FROM t WHERE id = 1") == [(datetime(2021, 7, 1, 1),) * 2]
+    words += ["--table", "t", "-m", "1", "--incremental", "append", "--check-column", "stamp"]
+    decant("sqoop", "import", *words, "--last-value", "2021-07-01 01:00:00.0", env=zone)
+    assert (decant.folder / "t/part-m-00000").read_text() == records[1]
+
+
 @pytest.mark.parametrize("batch", ["3", "40"])
 def test_a_record_without_a_row_is_dropped_only_when_asked(decant, shop, batch):
     env = {"DECANT_BATCH_ROWS": batch}
@@ -315,6 +329,12 @@ def test_eval_prints_a_table_and_commits(decant, shop):
 def test_eval_fails_when_a_query_does_after_its_first_rows(decant, postgres):
     sql = "SELECT 1 / (50000 - n) FROM generate_series(1, 50000) n"
     assert "division by zero" in decant("sqoop", "eval", *log_in(postgres), "-e", sql, status=1).log
+
+
+def test_eval_creates_and_calls_a_procedure(decant, mysql):
+    procedure = "CREATE PROCEDURE p() BEGIN SET @n = 6; SELECT @n * 7; END"
+    decant("sqoop", "eval", *log_in(mysql), "-e", procedure)
+    assert "| 42 " in decant("sqoop", "eval", *log_in(mysql), "-e", "CALL p()").out
 
 
 def test_listings(decant, shop):

@@ -40,6 +40,8 @@ db::Address address_of(const CommandLine& line, const Session& session) {
   if (const auto file = line.value("connection-param-file"))
     url = with_parameters(url, read_properties(*file, "ISO-8859-1"));
   db::Address address = db::parse_url(url);
+  // It tells the driver how to make instants of wall times, and those go into files as they are.
+  address.options.erase("servertimezone");
   if (line.has("username")) address.user = line.text("username");
   if (line.has("password") || line.has("password-file")) address.password = line.text("password");
 

@@ -97,11 +97,8 @@ class ResultTable {
       const std::string_view words = is_postgres_ ? "ft" : "01";
       return text_.append(words[column.boolean(row) ? 1 : 0]);
     }
-    if (layout.is_instant && is_temporal(column.type())) {
-      const Timestamp instant = db::instant_at(column, row);
-      if (is_postgres_) return db::print_with_offset(instant, zone_, text_);
-      return db::print_date_time(db::wall_time(instant, zone_), text_);
-    }
+    if (layout.is_instant && is_temporal(column.type()))
+      return db::print_with_offset(db::instant_at(column, row), zone_, text_);
     if (column.type() == Type::Binary && !is_postgres_) return text_.append(column.text(row));
     if (column.type() == Type::Binary) text_.append("\\x");
     copy::print_value(column, row, text_);
@@ -115,14 +112,26 @@ class ResultTable {
   Bytes text_;
 };
 
+void log_count(int64_t rows, const Session& session) {
+  session.info("tool.EvalSqlTool", message("{} row(s) updated.", rows));
+}
+
 /// Whether it is a change whose count is wanted. Anything else is run for its rows, if it has any.
 bool only_changes_rows(db::Database& database, const std::string& statement) {
   const Words words = database.dialect().words(statement);
   if (words.empty() || std::ranges::count(words, "returning") > 0) return false;
-  if (words[0] == "with") return database.prepare(statement, nullptr)->describe()->size() == 0;
+  if (words[0] == "with" && database.dialect().parameter_marks(statement).empty())
+    return database.prepare(statement, nullptr)->describe()->size() == 0;
   constexpr std::string_view kVerbs[] = {"insert", "update", "delete",   "merge", "replace",
                                          "load",   "create", "truncate", "alter", "drop"};
   return std::ranges::count(kVerbs, words[0]) > 0;
+}
+
+/// Outside PostgreSQL, the semicolons in a procedure's body are not in quotes.
+bool holds_a_block(const db::Database& database, const std::string& script) {
+  const Words words = database.dialect().words(script);
+  return database.address().product != Product::PostgreSql &&
+         std::ranges::count(words, "begin") > 0 && std::ranges::count(words, "end") > 0;
 }
 
 void run_statement(db::Database& database, const std::string& statement, const Session& session) {
@@ -138,12 +147,13 @@ void run_statement(db::Database& database, const std::string& statement, const S
       return table.finish();
     }
   }
-  session.info("tool.EvalSqlTool", message("{} row(s) updated.", changed));
+  log_count(changed, session);
 }
 
 void evaluate(const CommandLine& line, const Session& session) {
   const std::string script = line.required("query");
   const std::unique_ptr<db::Database> database = connect_like_jdbc(line, session);
+  if (holds_a_block(*database, script)) return log_count(database->execute(script), session);
   const Words statements = database->dialect().split_script(script);
   // One statement commits by itself, which lets VACUUM and its like run too.
   if (statements.size() > 1) database->begin();

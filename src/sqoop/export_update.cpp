@@ -30,6 +30,15 @@ bool holds_a_unique_key(db::Database& database, const db::Table& table, const Sc
               copy::text_literal(database, table.info()->name), join(names, ", ")));
 }
 
+/// A staged key would be rounded to its column's scale, and then match another row than it does.
+bool may_be_rounded(const Column& keys) {
+  if (keys.type() == Type::BigNumber) return keys.all_text().find('.') != std::string_view::npos;
+  for (size_t row = 0; keys.type() == Type::Timestamp && row < keys.size(); ++row) {
+    if (keys.timestamp(row).nanos != 0) return true;
+  }
+  return keys.type() == Type::Number;
+}
+
 }  // namespace
 
 KeyedUpdate::KeyedUpdate(db::Database& database, const db::Table& table, SchemaPtr fields,
@@ -117,6 +126,8 @@ void KeyedUpdate::write(const Batch& batch) {
 }
 
 std::optional<uint64_t> KeyedUpdate::write_at_once(const Batch& batch) {
+  const auto is_inexact = [&](size_t key) { return may_be_rounded(batch.stored()[key]); };
+  if (!by_unique_keys_ && std::ranges::any_of(keys_, is_inexact)) return std::nullopt;
   Rows all(batch.rows());
   std::iota(all.begin(), all.end(), 0);
   stage_->fill(batch, all);

@@ -2,6 +2,7 @@
 
 #include "db/database.h"
 #include "sqoop/tool.h"
+#include "values/calendar.h"
 
 namespace decant::sqoop {
 
@@ -12,5 +13,9 @@ std::unique_ptr<db::Database> connect_like_jdbc(const CommandLine& line, const S
 /// Whether the values of such a column travel on that connection as instants, which Sqoop shows in
 /// the local zone. All other times travel as the wall time that they show.
 bool travels_as_instant(const db::Address& address, std::string_view native_type);
+
+/// The zone in which a MySQL server shows a TIMESTAMP to JDBC. Throws "unknown_zone" for a system
+/// zone that has summer time and is not `local`.
+Zone zone_of_mysql(db::Database& database, const Zone& local);
 
 }  // namespace decant::sqoop

@@ -58,11 +58,13 @@ bool can_become(JavaType from, JavaType to) {
 }  // namespace
 
 RecordColumn::RecordColumn(const db::ColumnInfo& column, const db::Address& source,
-                           const ImportOptions& options, const std::string& mapped_to, Zone zone)
+                           const ImportOptions& options, const std::string& mapped_to, Zone zone,
+                           Zone shown_in)
     : name_(column.name),
       files_(options.files),
       options_(options.values),
       zone_(std::move(zone)),
+      shown_in_(std::move(shown_in)),
       sql_(copy::sql_type(source.product, column.field.native_type, column.field)),
       natural_(java_type_of(sql_, column.field.type)),
       type_(natural_) {
@@ -221,7 +223,7 @@ void RecordColumn::print_as_database(const Column& values, size_t row, Bytes& ou
 
 Timestamp RecordColumn::wall_time(const Column& values, size_t row) const {
   const Timestamp time = db::instant_at(values, row);
-  return sql_.family == copy::Family::Instant ? db::wall_time(time, zone_) : time;
+  return sql_.family == copy::Family::Instant ? db::wall_time(time, shown_in_) : time;
 }
 
 /// As `Date.getTime`, which takes a time without a zone to be in the JVM's.
@@ -233,13 +235,15 @@ int64_t RecordColumn::millis(const Column& values, size_t row, const Refusal& re
                                                 ? db::SqlTime{db::instant_at(values, row)}
                                                 : db::parse_sql_time(values.text(row));
   if (!parsed) throw misfit("is no time of day").help(advice("String"));
-  const Timestamp time = parsed->wall;
+  Timestamp time = parsed->wall;
   if (time.nanos % kNanosPerMilli != 0 && !(is_mapped_ && type_ == JavaType::Long)) {
     throw misfit("is finer than the milliseconds in which Sqoop's Avro and Parquet count")
         .help(message("{}, and {}=Long cuts them short as Sqoop does", advice("String"), name_));
   }
   const bool is_instant = sql_.family == copy::Family::Instant && values.type() == Type::Timestamp;
-  if (is_instant || db::is_infinite(time)) return time.millis();
+  if ((is_instant && shown_in_.name() == zone_.name()) || db::is_infinite(time))
+    return time.millis();
+  if (is_instant) time = db::wall_time(time, shown_in_);
   const int64_t seconds = zone_.from_local(time.seconds);
   if (values.type() == Type::Timestamp && zone_.to_local(seconds) != time.seconds) {
     throw misfit("is a time that the clocks skip in " + zone_.name())

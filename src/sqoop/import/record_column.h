@@ -11,9 +11,11 @@ namespace decant::sqoop {
 /// would change on the way is refused, unless a flag asks for the change.
 class RecordColumn {
  public:
-  /// `mapped_to` is the type of --map-column-java, or empty. `zone` is what the JVM's would be.
+  /// `mapped_to` is the type of --map-column-java, or empty. `zone` is what the JVM's would be,
+  /// and `shown_in` that in which JDBC shows the column's instants.
   RecordColumn(const db::ColumnInfo& column, const db::Address& source,
-               const ImportOptions& options, const std::string& mapped_to, Zone zone);
+               const ImportOptions& options, const std::string& mapped_to, Zone zone,
+               Zone shown_in);
 
   /// As Avro and Parquet name and type it. In a text file it is Text under its own name.
   const files::AvroRecord::Field& field() const { return field_; }
@@ -41,6 +43,7 @@ class RecordColumn {
   FileOptions files_;
   ValueOptions options_;
   Zone zone_;
+  Zone shown_in_;
   copy::SqlType sql_;
   /// That which holds every value, and that which the file gets.
   JavaType natural_;

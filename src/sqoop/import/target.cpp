@@ -1,8 +1,11 @@
 #include "sqoop/import/target.h"
 
+#include <algorithm>
+
 #include "copy/database/catalog.h"
 #include "copy/database/row_label.h"
 #include "sqoop/import/key_merge.h"
+#include "sqoop/local_session.h"
 
 namespace decant::sqoop {
 namespace {
@@ -124,6 +127,12 @@ ImportTarget::ImportTarget(ImportOptions options, Folder folder, copy::CopyPlan&
       session_(session),
       selection_(options_, source_) {
   const Zone zone(session.runtime.project.zone);
+  const auto is_timestamp = [](const db::ColumnInfo& column) {
+    return column.field.native_type.starts_with("timestamp");
+  };
+  const bool has_server_times = source_.address()->product == db::Product::MySql &&
+                                std::ranges::any_of(selection_.shape.columns, is_timestamp);
+  const Zone shown_in = has_server_times ? zone_of_mysql(*source_.connect(false), zone) : zone;
   Words mapped(selection_.written);
   for (const auto& [name, type] : options_.values.java_types) {
     // A mapping for all tables applies to those that have the column.
@@ -132,7 +141,7 @@ ImportTarget::ImportTarget(ImportOptions options, Folder folder, copy::CopyPlan&
   }
   for (size_t index = 0; index < selection_.written; ++index)
     columns_.emplace_back(selection_.shape.columns[index], *source_.address(), options_,
-                          mapped[index], zone);
+                          mapped[index], zone, shown_in);
   format_ = part_format(options_.files, record_of(options_, columns_));
   if (!options_.merge_key.empty()) {
     merge_key_ = selection_.written_column(options_.merge_key, "--merge-key");
@@ -140,7 +149,8 @@ ImportTarget::ImportTarget(ImportOptions options, Folder folder, copy::CopyPlan&
   }
   plan.tables = {selection_.table};
   if (options_.incremental != Incremental::None)
-    increment_.emplace(options_, folder_, plan, selection_.shape, selection_.check_column, zone);
+    increment_.emplace(options_, folder_, plan, selection_.shape, selection_.check_column,
+                       shown_in);
 }
 
 state::StoredPosition ImportTarget::position(const std::string& /*table*/, const std::string& key) {
