@@ -198,7 +198,7 @@ def test_mysql_times_travel_as_the_server_shows_them(decant, mysql):
     assert (decant.folder / "t/part-m-00000").read_text() == records[1]
 
 
-@pytest.mark.parametrize("batch", ["3", "40"])
+@pytest.mark.parametrize("batch", ["3", "5"])
 def test_a_record_without_a_row_is_dropped_only_when_asked(decant, shop, batch):
     env = {"DECANT_BATCH_ROWS": batch}
     export(decant, shop, "", many(2, 100))
@@ -218,7 +218,7 @@ def test_a_record_without_a_row_is_dropped_only_when_asked(decant, shop, batch):
     assert [row[1] for row in sales(shop)] == ["new"] * 49 + ["newer"] * 100 + ["last"]
 
 
-@pytest.mark.parametrize("batch", ["3", "40"])
+@pytest.mark.parametrize("batch", ["3", "5"])
 def test_an_update_changes_every_row_with_the_key_and_only_its_columns(decant, shop, batch):
     shop("CREATE TABLE stock (shelf int, item varchar(9), n int, note varchar(9))")
     shop("INSERT INTO stock VALUES (1, 'x', 0, 'a'), (1, 'x', 0, 'b'), (1, 'y', 0, 'c')")

@@ -6,6 +6,8 @@ namespace decant::sqoop {
 namespace {
 
 constexpr std::string_view kLogSource = "mapreduce.ExportJobBase";
+/// The server may read the whole table for each join.
+constexpr size_t kBatchesToJoinAtOnce = 8;
 
 class ExportWriter final : public copy::TableWriter {
  public:
@@ -28,8 +30,12 @@ class ExportWriter final : public copy::TableWriter {
 
   void write(const Batch& batch) override try {
     records_ += batch.rows();
-    if (update_) return update_->write(batch);
-    loader_->write(batch);
+    if (loader_) {
+      loader_->write(batch);
+    } else {
+      gathered_.push_back(batch);
+      if (gathered_.size() == kBatchesToJoinAtOnce) update_gathered();
+    }
   } catch (const Error& error) {
     throw located(error);
   }
@@ -40,6 +46,7 @@ class ExportWriter final : public copy::TableWriter {
 
   void commit(const std::string& /*position*/) override try {
     if (loader_) loader_->flush();
+    if (!gathered_.empty()) update_gathered();
     if (rules_.validate) validate();
     database_.commit();
     if (update_ && update_->skipped() > 0) {
@@ -51,6 +58,11 @@ class ExportWriter final : public copy::TableWriter {
   }
 
  private:
+  void update_gathered() {
+    update_->write(Batch::concatenate(gathered_));
+    gathered_.clear();
+  }
+
   void vacate(const db::TableName& staging) {
     if (!copy::has_any(database_, staging.sql)) return;
     if (!rules_.clear_staging_table) {
@@ -102,6 +114,7 @@ class ExportWriter final : public copy::TableWriter {
   const Session& session_;
   std::unique_ptr<db::Loader> loader_;
   std::optional<KeyedUpdate> update_;
+  std::vector<Batch> gathered_;
   int64_t rows_before_ = 0;
   uint64_t records_ = 0;
 };
