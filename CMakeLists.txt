@@ -15,7 +15,7 @@ cmake_path(GET DEPENDENCY_HEADERS PARENT_PATH DEPENDENCY_PREFIX)
 include_directories(src)
 include_directories(SYSTEM ${DEPENDENCY_HEADERS})
 link_directories(${DEPENDENCY_PREFIX}/lib ${DEPENDENCY_PREFIX}/lib/mariadb)
-add_link_options(LINKER:--as-needed LINKER:--warn-unresolved-symbols)
+add_link_options(LINKER:--as-needed)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror=return-type)
 add_compile_definitions(FMT_SHARED PCRE2_CODE_UNIT_WIDTH=8)
 
