@@ -112,6 +112,7 @@ class FileSource final : public copy::Source {
     names.reserve(fields.size());
     for (const files::StoredColumn& field : fields) names.push_back(field.name);
     std::vector<size_t> indexes;
+    indexes.reserve(schema_->size());
     for (const Field& column : *schema_) indexes.push_back(field_for(column.name, names, path));
     return indexes;
   }
