@@ -260,6 +260,15 @@ def test_tables_lists_tables_and_columns(decant, database):
     assert "primary key" in decant("tables", database.url, "people").out.splitlines()[2]
 
 
+def test_tables_lists_those_of_a_folder(decant, sqlite, tmp_path):
+    sqlite("CREATE TABLE people AS SELECT 7 AS id")
+    lake = tmp_path / "lake"
+    decant("copy", sqlite.url, lake, "--all")
+    (lake / "towns.csv").write_text("town,since\nUlm,0854-07-22\n")
+    assert decant("tables", lake).out.split()[-4:] == ["people", "table", "towns", "table"]
+    assert decant("tables", lake, "towns").out.splitlines()[3].split()[:2] == ["since", "date"]
+
+
 @pytest.fixture
 def kettle_files(decant):
     log = [{"system_info": [{"name": "a", "type": "argument_1"}]}, {"log": "P is ${P}"}]

@@ -396,6 +396,9 @@ def test_through_odbc_in_both_directions(decant, postgres):
     postgres("CREATE TABLE far AS SELECT 'infinity'::timestamp a, '0044-03-15 BC'::date b")
     decant("copy", odbc, postgres.url, "--table", "far", "--into", "near")
     assert postgres("SELECT a::text, b::text FROM near") == [("infinity", "0044-03-15 BC")]
+    postgres("ALTER TABLE far ADD id serial")
+    decant("copy", odbc, postgres.url, "--table=far", "--into=later", "--incremental=id")
+    assert postgres("SELECT a::text, b::text FROM later") == [("infinity", "0044-03-15 BC")]
 
     for mode in ("append", "merge", "replace"):
         decant("copy", postgres.url, odbc, "--table", "first", "--into", "put", "--mode", mode)

@@ -1,5 +1,6 @@
 """Each committed row is delivered once, whatever the writers and the runs do."""
 
+import json
 import re
 import secrets
 import shutil
@@ -344,6 +345,108 @@ def test_an_append_needs_to_know_where_the_rows_of_the_target_end(decant, databa
     assert [run("--last-value=2"), run("--last-value=2"), run()] == [1, 0, 0]
     run("--where=n > 0", status=1)
     assert "another cursor, filter" in run.log
+
+
+def test_a_last_value_that_stays_in_the_job_counts_only_once(decant, sqlite, target):
+    create_events(sqlite)
+    sqlite("INSERT INTO events (n) VALUES (1), (2)")
+    copier(decant, sqlite.url, target)()
+    sqlite("INSERT INTO events (n) VALUES (3)")
+    run = copier(decant, sqlite.url, target, "--incremental=id", "--last-value=2")
+    assert run() == 1
+    run("--where=n > 0", status=1)
+    assert "could double rows" in run.log
+    assert [run("--mode=replace"), run()] == [3, 0]
+
+
+def test_a_last_value_doubles_no_row_whose_cursor_is_null(decant, sqlite, target):
+    sqlite("CREATE TABLE events (id integer, n integer)")
+    sqlite("INSERT INTO events VALUES (1, 1), (NULL, 2)")
+    copier(decant, sqlite.url, target)()
+    run = copier(decant, sqlite.url, target, "--incremental=id")
+    run("--last-value=1", status=1)
+    assert "whose id is NULL" in run.log
+    assert [run("--mode=replace"), run("--where=n > 0", "--last-value=1")] == [2, 0]
+
+
+def test_a_source_that_is_empty_for_one_run_doubles_nothing(decant, database, target):
+    database("CREATE TABLE events (id integer, n integer)")
+    run = copier(decant, database.url, target, "--incremental=id")
+    for expected in (2, 0):
+        database("INSERT INTO events VALUES (1, 1), (NULL, 2)")
+        assert run() == expected
+        database("DELETE FROM events")
+        assert run() == 0
+
+
+@pytest.mark.parametrize("kind", ["datetime", "timestamp"])
+@pytest.mark.parametrize("day", ["2020-01-10", "2020-07-10"])
+def test_a_mysql_zone_west_of_ours_hides_no_row(decant, mysql, sqlite, kind, day):
+    mysql(f"CREATE TABLE events (id integer PRIMARY KEY, at {kind})")
+    url = mysql.url + "?serverTimezone=America/Los_Angeles"
+    run = copier(decant, url, Target(sqlite), "--incremental=at", "--lookback=0")
+    for row in range(3):
+        mysql(f"INSERT INTO events VALUES ({row}, '{day} 10:0{row}:00')")
+        assert run() == 1
+
+
+def test_edits_stamped_in_a_zone_east_of_ours_are_no_sign_of_a_restore(decant, postgres, sqlite):
+    postgres("CREATE TABLE events (id integer PRIMARY KEY, at timestamptz)")
+    postgres(
+        "INSERT INTO events SELECT n, now() - n * interval '1 hour' FROM generate_series(1, 300) n"
+    )
+    run = copier(decant, postgres.url, Target(sqlite), "--incremental=at")
+    run()
+    postgres("UPDATE events SET at = now() + interval '8 hours' WHERE id <= 250")
+    assert [run(), run()] == [250, 0]
+
+
+def test_the_lookback_holds_for_integers_that_lie_far_apart(decant, database, tmp_path):
+    database("CREATE TABLE events (micros bigint)")
+    database("INSERT INTO events VALUES (5000000), (9000000)")
+    run = copier(decant, database.url, Target(tmp_path / "lake"), "--incremental=micros")
+    run()
+    database("INSERT INTO events VALUES (4000000), (8000000)")
+    assert [run(), run()] == [2, 0]
+
+
+def test_an_integer_settles_below_its_newest_rows(decant, database, tmp_path):
+    database("CREATE TABLE digits (d bigint)")
+    database("INSERT INTO digits VALUES " + ", ".join(f"({d})" for d in range(320)))
+    database("CREATE TABLE events (micros bigint)")
+    database("INSERT INTO events SELECT (a.d * 320 + b.d) * 1000 FROM digits a, digits b")
+    report = tmp_path / "report.json"
+    run = copier(decant, database.url, Target(tmp_path / "lake"), "--incremental=micros")
+    assert [run(), run(f"--report={report}")] == [102_400, 0]
+    assert json.loads(report.read_text())["tables"][0]["settled_value"] == "2400000"
+
+
+def test_a_position_belongs_to_a_table_however_it_is_named(decant, postgres, sqlite):
+    for schema, rows in (("public", "(1), (2)"), ("other", "(1), (2), (3)")):
+        postgres(f"CREATE SCHEMA IF NOT EXISTS {schema}")
+        postgres(f"CREATE TABLE {schema}.events (id integer)")
+        postgres(f"INSERT INTO {schema}.events VALUES {rows}")
+    flags = [sqlite.url, "--incremental=id", "--last-value=start"]
+    decant("copy", postgres.url, *flags, "--table=events")
+    decant("copy", postgres.url, *flags, "--table=public.events")
+    decant("copy", postgres.url + "?currentSchema=other", *flags, "--table=events")
+    assert sqlite("SELECT id FROM events ORDER BY id") == [(1,), (1,), (2,), (2,), (3,)]
+
+
+def test_a_value_that_cannot_be_read_is_named_with_its_row(decant, mysql, sqlite):
+    mysql("SET sql_mode = ''")
+    mysql("CREATE TABLE events (id integer PRIMARY KEY, at datetime)")
+    mysql("INSERT INTO events VALUES (7, '0000-00-00 12:00:00')")
+    run = copier(decant, mysql.url, Target(sqlite), "--incremental=id")
+    run(status=1)
+    assert 'the row with id = 7, column "at"' in run.log
+
+
+def test_a_last_value_in_the_future_is_refused(decant, sqlite, target):
+    create_events(sqlite)
+    run = copier(decant, sqlite.url, target, "--incremental=at")
+    run("--last-value=2999-01-01", status=1)
+    assert "lies in the future" in run.log
 
 
 def test_a_gained_column_repeats_no_row(decant, database, target):

@@ -76,6 +76,14 @@ def test_ties_and_nulls_in_the_check_column_are_delivered_once(decant, server, o
     assert lines_in(out) == ["1,5", "2,null", "3,5", "4,null"]
 
 
+def test_the_nulls_that_sqoop_left_out_join_its_files(decant, postgres, out):
+    counted(postgres, "(1, 5), (2, NULL)")
+    out.mkdir()
+    (out / "part-m-00000").write_text("1,5\n")
+    Nightly(decant, postgres, *APPEND, last_value="5")()
+    assert lines_in(out) == ["1,5", "2,null"]
+
+
 def test_a_null_in_the_split_column_is_delivered(decant, postgres):
     counted(postgres, "(1, 10), (2, NULL), (3, 20)")
     run_import(decant, postgres, "--split-by", "n", "-m", 2)

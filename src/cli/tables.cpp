@@ -3,18 +3,18 @@
 #include "cli/interrupt.h"
 #include "cli/project_flags.h"
 #include "cli/table.h"
+#include "copy/endpoint.h"
+#include "copy/place.h"
 #include "db/database.h"
 
 namespace decant::cli {
 namespace {
 
-std::string columns_of(db::Database& database, const std::string& name) {
-  const auto info = database.table(database.dialect().table("", name));
-  if (!info) throw Error("unknown_table", "there is no table {}", name);
+std::string columns_of(const std::vector<db::ColumnInfo>& columns,
+                       const std::vector<std::string>& primary_key) {
   Table table({{"Column"}, {"Type"}, {"Read as"}, {""}});
-  for (const db::ColumnInfo& column : info->columns) {
-    const bool is_key =
-        std::ranges::find(info->primary_key, column.name) != info->primary_key.end();
+  for (const db::ColumnInfo& column : columns) {
+    const bool is_key = std::ranges::find(primary_key, column.name) != primary_key.end();
     table.add({column.name, column.field.native_type, std::string(type_name(column.field.type)),
                is_key            ? "primary key"
                : column.nullable ? ""
@@ -24,13 +24,35 @@ std::string columns_of(db::Database& database, const std::string& name) {
   return table.render();
 }
 
+std::string tables_of_files(const graph::Project& project,
+                            const std::vector<std::string>& operands) {
+  const std::string path =
+      project.local_path(project.variables.over_environment().resolve(operands.front()));
+  const auto source =
+      copy::file_source(path, {.log = {LogLevel::Basic, tell}, .stop = stop_on_interrupt()});
+  if (operands.size() > 1) {
+    const copy::TableShape shape = source->describe({.name = operands[1]});
+    return columns_of(shape.columns, shape.primary_key);
+  }
+  Table table({{"Name"}, {"Kind"}});
+  for (const std::string& name : source->tables()) table.add({name, "table"}, 200);
+  return table.render();
+}
+
 int tables(const Arguments& arguments) {
   const graph::Project project = project_of(".", arguments);
+  if (copy::kind_of_place(arguments.operands().front(), project) == copy::PlaceKind::Path) {
+    print(tables_of_files(project, arguments.operands()));
+    return 0;
+  }
   const auto database =
       db::connect(address_in(project, arguments.operands().front()),
                   {.conventions = {.kettle = false}, .stop = stop_on_interrupt()});
   if (arguments.operands().size() > 1) {
-    print(columns_of(*database, arguments.operands()[1]));
+    const std::string& name = arguments.operands()[1];
+    const auto info = database->table(database->dialect().table("", name));
+    if (!info) throw Error("unknown_table", "there is no table {}", name);
+    print(columns_of(info->columns, info->primary_key));
     return 0;
   }
   Table table({{"Schema"}, {"Name"}, {"Kind"}});
@@ -43,8 +65,8 @@ int tables(const Arguments& arguments) {
 
 const bool registered = register_command({
     .name = "tables",
-    .operands = "URL|CONNECTION [TABLE]",
-    .summary = "Lists a database's tables, or the columns of one",
+    .operands = "URL|CONNECTION|FOLDER [TABLE]",
+    .summary = "Lists the tables of a database or a folder, or the columns of one",
     .least_operands = 1,
     .most_operands = 2,
     .flags = with_project_flags({}),

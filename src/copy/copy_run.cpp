@@ -207,9 +207,8 @@ std::string reset_position(CopyPlan& plan, const TableSpec& table, const std::st
   const state::IncrementalSource source =
       incremental_source(plan, table, plan.source->describe(table));
   const state::StoredPosition stored = stored_position(plan, table);
-  state::IncrementalRead read(source, stored.text, value);
+  const auto read = state::IncrementalRead::rewound(source, stored.text, value);
   const std::optional<state::Mark> last = state::Position::parse(stored.text).last;
-  read.rewind(value);
   if (!dry_run) plan.target->move_position(table.target, stored, read.position().to_text());
 
   const std::optional<state::Mark>& floor = read.position().floor;

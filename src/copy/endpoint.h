@@ -61,6 +61,10 @@ class Source {
   virtual std::shared_ptr<db::Database> connect(bool /*in_snapshot*/) { return nullptr; }
   /// `SELECT columns FROM table WHERE filter`, fit to be a subquery.
   virtual std::string select(const TableSpec& /*table*/, const TableShape& /*shape*/) { return {}; }
+  /// Reads the rows of `select` that meet a condition, which may be empty, as `parts` would.
+  virtual void read_where(db::Database& /*database*/, const TableSpec& /*table*/,
+                          const TableShape& /*shape*/, const std::string& /*condition*/,
+                          const Receiver& /*receive*/) {}
   /// Nothing for a query.
   virtual std::optional<db::TableName> table_name(const TableSpec& /*table*/) { return {}; }
 };

@@ -5,7 +5,6 @@
 #include "base/cancellation.h"
 #include "engine/transformation_run.h"
 #include "sdk/step.h"
-#include "values/conversion.h"
 
 namespace decant::copy {
 namespace {
@@ -30,19 +29,32 @@ std::vector<std::string> keys_of(const TableSpec& table, const TableShape& shape
   return keys;
 }
 
-/// SQLite types a computed column by its values, which may differ from one query to the next.
-Batch with_fields(const Batch& batch, const SchemaPtr& fields) {
-  if (batch.schema()->size() != fields->size()) {
-    throw Error("source_changed", "the source's columns changed during the run").help("run again");
+/// Whether both sides have rows whose cursor is NULL. No last value says which of those were
+/// copied.
+bool shares_null_cursors(CopyPlan& plan, const TableSpec& table,
+                         const state::IncrementalSource& source) {
+  if (!source.cursor_may_be_null) return false;
+  const std::string nulls = message("SELECT 1 FROM (\n{}\n) q WHERE {} IS NULL", source.select,
+                                    db::Dialect(source.address).quote(source.cursor));
+  if (!plan.source->connect(false)->query(nulls)->next()) return false;
+
+  std::unique_ptr<Source> target;
+  try {
+    target = plan.target->as_source();
+  } catch (const Error& error) {
+    // Sqoop's files cannot be read back, and its incremental imports leave such rows out.
+    if (error.code() == "unsupported_option") return false;
+    throw;
   }
-  std::vector<Column> columns = batch.stored();
-  for (size_t i = 0; i < columns.size(); ++i) {
-    const Type wanted = (*fields)[i].type;
-    if (columns[i].type() == wanted) continue;
-    const Column text = TextPrinter({.type = columns[i].type()}, kExact).print(columns[i]);
-    columns[i] = Converter({.name = (*fields)[i].name}, wanted, kExact).convert(text);
-  }
-  return {fields, std::move(columns), batch.rows()};
+  if (!target->describe({.name = table.target}).schema()->find(source.cursor)) return false;
+  const TableSpec cursors{.name = table.target, .columns = {source.cursor}};
+  bool found = false;
+  const auto look = [&](const Batch& batch) {
+    const Column column = batch.column(0);
+    for (size_t row = 0; row < column.size(); ++row) found |= column.is_null(row);
+  };
+  for (const Part& part : target->parts(cursors, target->describe(cursors), 1)) part(look, {});
+  return found;
 }
 
 class Write : public Step {
@@ -120,6 +132,11 @@ state::IncrementalSource incremental_source(CopyPlan& plan, const TableSpec& tab
                                   .keys = keys_of(table, shape),
                                   .lookback = plan.spec.lookback,
                                   .waits_from = plan.waits_from};
+  source.read_where = [&from = *plan.source, table, shape](db::Database& database,
+                                                           const std::string& condition,
+                                                           const Receiver& receive) {
+    from.read_where(database, table, shape, condition, receive);
+  };
   source.keys_are_unique = !source.keys.empty() && source.keys == shape.primary_key;
   const bool is_time = state::Cursor(*fields, cursor.name, source.address, kExact).is_time();
   source.merges =
@@ -135,8 +152,11 @@ state::StoredPosition stored_position(CopyPlan& plan, const TableSpec& table) {
   if (place.host == "127.0.0.1") place.host = "localhost";
   if (place.driver == db::Driver::Sqlite)
     place.database = std::filesystem::weakly_canonical(std::filesystem::absolute(place.database));
-  return plan.target->position(table.target, message("{} from {} of {}", to_lower(table.target),
-                                                     to_lower(table.name), place.display()));
+  // With its schema, whether that was typed or comes from the connection.
+  const std::string name =
+      plan.source->table_name(table).value_or(db::TableName{to_lower(table.name)}).sql;
+  return plan.target->position(
+      table.target, message("{} from {} of {}", to_lower(table.target), name, place.display()));
 }
 
 TableCopy::TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started)
@@ -198,6 +218,13 @@ void TableCopy::resume() {
             "say where they end with --last-value (or \"start\"), or start over with --mode "
             "replace");
   }
+  const bool starts_midway = !table_.last_value.empty() && table_.last_value != "start";
+  if (position.empty() && has_rows && load_.mode == Mode::Append && starts_midway &&
+      shares_null_cursors(plan_, table_, source)) {
+    throw Error("target_not_empty", "the target holds rows whose {} is NULL", source.cursor)
+        .note("the source's such rows are all read, whatever the last value, and would be doubled")
+        .help("delete them from the target, or start over with --mode replace");
+  }
   if (!has_rows && state::Position::parse(position).rows_delivered > 0) {
     if (plan_.spec.if_emptied == IfEmptied::Reload) position = {};
     if (plan_.spec.if_emptied == IfEmptied::Fail) {
@@ -207,7 +234,10 @@ void TableCopy::resume() {
               "ones");
     }
   }
+  // The last value says where a first run starts. To start over from there would lose older rows.
+  const bool starts_over = position.empty() && !load_.position->text.empty();
   incremental_.emplace(std::move(source), position, table_.last_value);
+  if (starts_over) incremental_->rewind("start");
 }
 
 std::vector<Part> TableCopy::parts(bool in_snapshot) {
@@ -227,7 +257,7 @@ uint64_t TableCopy::move_rows(TableWriter& writer, bool in_snapshot, const CopyC
         all[i](
             [&](const Batch& batch) {
               step.count({.input = batch.rows()});
-              step.emit(with_fields(batch, read_fields));
+              step.emit(Batch(read_fields, batch.stored(), batch.rows()));
             },
             step.stop());
       });

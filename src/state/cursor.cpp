@@ -1,8 +1,15 @@
 #include "state/cursor.h"
 
+#include "db/settings.h"
 #include "values/iso_8601.h"
 
 namespace decant::state {
+namespace {
+
+/// Where clocks are put forward and back, the order of wall times is not quite that of instants.
+int64_t slack_in(const std::string& zone) { return Zone(zone).name() == "UTC" ? 0 : 2 * 3600; }
+
+}  // namespace
 
 Cursor::Cursor(const Schema& fields, std::string_view column, const db::Address& source,
                const Conventions& conventions)
@@ -18,6 +25,12 @@ Cursor::Cursor(const Schema& fields, std::string_view column, const db::Address&
                 field_.name,
                 field_.native_type.empty() ? type_name(field_.type) : field_.native_type)
         .help("choose an id, or the time of the row's last change");
+  }
+  // MySQL compares a literal with the times that it shows, which are in this zone.
+  const std::string server_zone = db::option(source, "servertimezone");
+  if (source.driver == db::Driver::MySql && !server_zone.empty() &&
+      !equals_ignoring_case(field_.native_type, "date")) {
+    conventions_.zone = server_zone;
   }
 }
 
@@ -76,6 +89,7 @@ std::string Cursor::day_literal(Mark mark, int days_later) const {
 // those stored as milliseconds before all texts. So its conditions go by whole days, and wide.
 
 std::string Cursor::at_least(Mark mark) const {
+  if (is_time_) mark.seconds -= slack_in(conventions_.zone);
   if (!is_time_ || !times_are_text_) return message("{} >= {}", sql(), literal(mark));
   return message("({0} >= {1} OR ({0} >= {2} AND {0} < ''))", sql(), day_literal(mark, -1),
                  mark.millis());

@@ -94,24 +94,25 @@ Horizon find_horizon(db::Database& database, bool wait, const std::stop_token& s
 
 bool is_assigned_in_order(db::Database& database, const std::optional<db::TableName>& table,
                           const Cursor& cursor) {
-  const db::Product product = database.address().product;
-  if (product == db::Product::Sqlite) return !cursor.is_time();  // it has one writer at a time
-  if (product != db::Product::PostgreSql || !table) return false;
-  // A sequence that caches hands out low numbers late, and clocks without a zone go back in autumn.
+  if (database.address().product != db::Product::PostgreSql || !table) return false;
+  // A sequence that caches hands out low numbers late, as do programs that take its numbers in
+  // blocks. Clocks without a zone go back in autumn. A subscriber's values come from elsewhere.
   const auto literal = [&](const std::string& text) {
     return database.dialect().literal(Value::of_text(text), {});
   };
   const std::string sql = message(
       "SELECT 1 FROM pg_attribute a "
       "LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum "
-      "WHERE a.attrelid = {0}::regclass AND a.attname = {1} AND NOT pg_is_in_recovery() AND ("
+      "WHERE a.attrelid = {0}::regclass AND a.attname = {1} AND NOT pg_is_in_recovery() "
+      "AND EXISTS (SELECT FROM pg_class c WHERE c.oid = a.attrelid AND c.relkind IN ('r', 'p')) "
+      "AND NOT EXISTS (SELECT FROM pg_subscription_rel r WHERE r.srrelid = a.attrelid) AND ("
       "(a.atttypid = 'timestamptz'::regtype AND pg_get_expr(d.adbin, d.adrelid) IN ('now()', "
       "'CURRENT_TIMESTAMP', 'clock_timestamp()', 'statement_timestamp()', "
       "'transaction_timestamp()')) "
       "OR EXISTS (SELECT FROM pg_depend p JOIN pg_sequence s ON s.seqrelid = p.objid "
       "WHERE p.classid = 'pg_class'::regclass AND p.refobjid = a.attrelid AND p.refobjsubid = "
       "a.attnum "
-      "AND s.seqcache = 1 AND s.seqincrement > 0 AND NOT s.seqcycle))",
+      "AND s.seqcache = 1 AND s.seqincrement = 1 AND NOT s.seqcycle))",
       literal(table->sql), literal(cursor.field().name));
   return !first_column(database, sql).empty();
 }

@@ -7,6 +7,8 @@
 
 namespace decant::state {
 
+using Receiver = std::function<void(const Batch&)>;
+
 /// What an incremental read reads.
 struct IncrementalSource {
   db::Address address;
@@ -27,6 +29,8 @@ struct IncrementalSource {
   bool merges = false;
   /// In seconds. Without one, a default applies where the source cannot prove a value settled.
   std::optional<int64_t> lookback;
+  /// If set, it reads the rows that meet a condition, which may be empty, in place of `select`.
+  std::function<void(db::Database&, const std::string& condition, const Receiver&)> read_where;
   /// Rows from this value on are left for a later run, unless they are settled.
   std::optional<Mark> waits_from;
 };
@@ -36,14 +40,18 @@ struct IncrementalSource {
 class IncrementalRead {
  public:
   /// `last_value` applies where the position is empty or was made for another cursor or filter.
-  /// Without one, the latter throws.
+  /// The latter throws without one, and for an append with the one that the last run had too.
   IncrementalRead(IncrementalSource source, std::string_view position, std::string_view last_value);
+
+  /// Moved to a value that is meant now, whatever the position was made with.
+  static IncrementalRead rewound(IncrementalSource source, std::string_view position,
+                                 std::string_view value);
 
   /// Throws "values_went_back" if the source seems to have been filled anew. Returns whether there
   /// is a new greatest value, for which it pays to wait for open transactions.
   bool find_top(db::Database& database);
   void settle(db::Database& database, const Horizon& horizon);
-  void read(db::Database& database, const std::function<void(const Batch&)>& deliver);
+  void read(db::Database& database, const Receiver& deliver);
 
   /// Forgets what was delivered above a value, or with "start" everything.
   void rewind(std::string_view value);
@@ -57,7 +65,13 @@ class IncrementalRead {
 
  private:
   std::string rows_where(std::string_view selected, const std::string& condition) const;
+  void read_where(db::Database& database, const std::string& condition,
+                  const Receiver& receive) const;
+  std::vector<uint64_t> read_newest(db::Database& database, Mark clock);
+  bool has_rows_just_after(db::Database& database, Mark clock) const;
   void note_deleted_top(const std::vector<uint64_t>& newest);
+  bool has_proof(db::Database& database, const Horizon& horizon) const;
+  std::optional<Mark> find_margin(db::Database& database) const;
   std::optional<Mark> settled_by(const Sighting& sighting, const Horizon& horizon) const;
   void explain(const Horizon& horizon, bool is_held);
 
@@ -71,6 +85,8 @@ class IncrementalRead {
   std::optional<Mark> top_;
   /// Nothing where open transactions alone decide.
   std::optional<int64_t> lookback_;
+  /// During the lookback, an integer settles no further than this.
+  std::optional<Mark> margin_;
   std::string guarantee_;
 };
 

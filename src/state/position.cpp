@@ -61,6 +61,7 @@ void read_line(Words words, Position& position) {
     position.cursor = words.number();
     position.merges = words.word() == "merge";
   }
+  if (key == "given") position.given = words.number();
   if (key == "rows") position.rows_delivered = words.number();
   if (key == "digest") position.digest = {words.mark(), words.number(), words.number()};
   if (key == "identity") {
@@ -101,6 +102,7 @@ std::string Position::to_text() const {
                              definition, rows_delivered, identity.is_integer_key ? "key" : "hash");
   for (const uint64_t column : identity.columns) text += message(" {}", column);
   text += message("\ncursor {} {}\n", cursor, merges ? "merge" : "append");
+  if (given != 0) text += message("given {}\n", given);
   for (const auto& [name, member] : kMarks) {
     if (this->*member) text += message("{} {}\n", name, words_of(*(this->*member)));
   }

@@ -39,6 +39,8 @@ struct Position {
   /// A hash of the cursor's name, and how the last run wrote. They tell a repair what will follow.
   uint64_t cursor = 0;
   bool merges = false;
+  /// A hash of the last value that the last run was given, if it was given one.
+  uint64_t given = 0;
   /// Given by the user: rows at or below it are never read.
   std::optional<Mark> floor;
   /// Every row below it is delivered, and no more can appear there.

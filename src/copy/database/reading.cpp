@@ -4,6 +4,7 @@
 
 #include "copy/database/exact_values.h"
 #include "copy/database/row_label.h"
+#include "values/conversion.h"
 
 namespace decant::copy {
 namespace {
@@ -25,17 +26,30 @@ Column parsed(const Column& texts, const Field& field) {
   return values.finish();
 }
 
-Batch with_types(const Batch& batch, const SchemaPtr& schema) {
+/// SQLite types a column that declares nothing by its values, which differ from query to query.
+Column converted(const Column& column, const Field& field) {
+  const Conventions exact = exact_conventions();
+  const Column text = TextPrinter({.type = column.type()}, exact).print(column);
+  return Converter({.name = field.name}, field.type, exact).convert(text);
+}
+
+Batch with_types(const Batch& batch, const SchemaPtr& schema, bool types_may_vary) {
+  if (batch.schema()->size() != schema->size()) {
+    throw Error("source_changed", "the source's columns changed during the run").help("run again");
+  }
   std::vector<Column> columns = batch.stored();
   for (size_t i = 0; i < columns.size(); ++i) {
     const Field& field = (*schema)[i];
     if (columns[i].type() == field.type) continue;
-    if (columns[i].type() != Type::String) {
+    if (columns[i].type() == Type::String) {
+      columns[i] = parsed(columns[i], field);
+    } else if (types_may_vary) {
+      columns[i] = converted(columns[i], field);
+    } else {
       throw Error("source_changed", "column {} changed its type meanwhile",
                   quoted_value(field.name))
           .help("run again");
     }
-    columns[i] = parsed(columns[i], field);
   }
   return {schema, std::move(columns), batch.rows()};
 }
@@ -85,7 +99,7 @@ void read_rows(db::Database& database, const Reading& reading, const Receiver& r
     std::optional<Batch> batch;
     try {
       batch = reader->next();
-      if (batch) batch = with_types(*batch, schema);
+      if (batch) batch = with_types(*batch, schema, product_of(database) == Product::Sqlite);
     } catch (const Error& error) {
       if (error.code() != "bad_value") throw;
       reader.reset();

@@ -160,6 +160,14 @@ class DatabaseSource final : public Source {
     return select_on(*pool_->take(), table, shape);
   }
 
+  void read_where(db::Database& database, const TableSpec& table, const TableShape& shape,
+                  const std::string& condition, const Receiver& receive) override {
+    const std::string range = condition.empty() ? "" : "(" + condition + ")";
+    Reading reading{table.name, {}, shape, select_on(database, table, shape, range, true)};
+    if (table.query.empty()) reading.table = name_of(database, table.name);
+    read_rows(database, reading, receive);
+  }
+
   std::optional<db::TableName> table_name(const TableSpec& table) override {
     if (!table.query.empty()) return std::nullopt;
     return name_of(*pool_->take(), table.name);

@@ -116,8 +116,7 @@ state::StoredPosition Increment::position(const std::string& key) {
   const bool was_untold = folder_.has_waited() ||
                           std::filesystem::exists(folder_.record(record_name_).append(kUnreported));
   if (was_untold && given == mark_of(record->given)) return {key, 1, record->position};
-  state::IncrementalRead read(source_, record->position, last_value_);
-  read.rewind(last_value_);
+  const auto read = state::IncrementalRead::rewound(source_, record->position, last_value_);
   return {key, 1, read.position().to_text()};
 }
 
