@@ -142,6 +142,7 @@ class FileSource final : public copy::Source {
   void hand_over(size_t rows, const copy::Receiver& receive,
                  const std::function<Column(size_t, const files::Refusal&)>& convert) {
     std::vector<Column> columns;
+    columns.reserve(schema_->size());
     for (size_t i = 0; i < schema_->size(); ++i) {
       columns.push_back(convert(i, [&](size_t row, const std::string& problem) {
         return Error("bad_value", "{}", problem)
