@@ -260,6 +260,13 @@ def test_tables_lists_tables_and_columns(decant, database):
     assert "primary key" in decant("tables", database.url, "people").out.splitlines()[2]
 
 
+def test_connection_settings_are_not_taken_for_a_folder(decant, sqlite):
+    sqlite("CREATE TABLE people AS SELECT 7 AS id")
+    settings = "dbname=shop password=hunter22"
+    assert "hunter22" not in decant("tables", settings, status=1).log
+    assert "hunter22" not in decant("copy", sqlite.url, settings, "--all", status=1).log
+
+
 def test_tables_lists_those_of_a_folder(decant, sqlite, tmp_path):
     sqlite("CREATE TABLE people AS SELECT 7 AS id")
     lake = tmp_path / "lake"

@@ -33,6 +33,14 @@ PlaceKind kind_of_place(const std::string& written, const graph::Project& projec
   const size_t colon = place.find(':');
   const bool is_url = colon != std::string::npos && colon > 1 && place.find('/') > colon &&
                       !place.starts_with("file:");
+  // Taken for a path, libpq's or ODBC's settings would show their password, or name a folder by it.
+  const std::string lower = to_lower(place);
+  const bool has_password =
+      lower.find("password=") != std::string::npos || lower.find("pwd=") != std::string::npos;
+  if (!is_url && has_password) {
+    throw Error("bad_url", "a list of connection settings is neither a URL nor a path")
+        .help("write it like postgresql://user@host/database, or put odbc: before it");
+  }
   return is_url ? PlaceKind::Url : PlaceKind::Path;
 }
 
