@@ -118,6 +118,17 @@ def test_postgres_waits_for_a_transaction_that_has_fixed_its_time(
     assert target.rows() == [(1, 1), (2, 2)]
 
 
+def test_an_application_may_stamp_a_row_before_its_transaction(decant, postgres, tmp_path):
+    create_events(postgres)
+    target = Target(tmp_path / "lake")
+    run = copier(decant, postgres.url, target, "--incremental=at")
+    postgres("INSERT INTO events (n) VALUES (1)")
+    run()
+    postgres("INSERT INTO events (n, at) SELECT 2, at - interval '2 seconds' FROM events")
+    assert run() == 1
+    assert target.rows() == [(1, 1), (2, 2)]
+
+
 def test_a_sequence_that_caches_gets_a_lookback(decant, postgres, tmp_path):
     postgres(
         "CREATE TABLE events "
@@ -285,7 +296,7 @@ def test_a_kill_just_after_the_commit_doubles_nothing(decant, postgres, target):
 def test_state_stays_small_while_an_old_transaction_is_open(decant, postgres, sqlite, flags):
     create_events(postgres)
     target = Target(sqlite)
-    run = copier(decant, postgres.url, target, *flags)
+    run = copier(decant, postgres.url, target, *flags, "--lookback=0")
     old = another_session(postgres)
     with closing(old.connection):
         old("BEGIN")

@@ -12,6 +12,9 @@ namespace {
 
 // Longer than the hour by which clocks go back.
 constexpr int64_t kDefaultLookback = 2 * 3600;
+// Even where the server has a default for a time, an application may stamp rows by its own clock,
+// a little before its transaction begins.
+constexpr int64_t kOwnClockLookback = 10;
 // How far below its greatest value an integer cursor is looked at again during the lookback: both
 // so many numbers and so many rows.
 constexpr int64_t kIntegerMargin = 100'000;
@@ -229,8 +232,12 @@ bool IncrementalRead::has_proof(db::Database& database, const Horizon& horizon) 
 }
 
 void IncrementalRead::settle(db::Database& database, const Horizon& horizon) {
-  lookback_ =
-      source_.lookback || has_proof(database, horizon) ? source_.lookback : kDefaultLookback;
+  const bool is_proven = !source_.lookback && has_proof(database, horizon);
+  if (!is_proven) {
+    lookback_ = source_.lookback.value_or(kDefaultLookback);
+  } else if (cursor_.is_time() && top_ >= Mark{horizon.clock - kOwnClockLookback}) {
+    lookback_ = kOwnClockLookback;
+  }
   margin_ = find_margin(database);
 
   std::vector<Sighting>& sightings = position_.sightings;
@@ -254,11 +261,11 @@ void IncrementalRead::settle(db::Database& database, const Horizon& horizon) {
   }
   position_.settled = settled;
   std::erase_if(sightings, [&](const Sighting& sighting) { return sighting.top <= settled; });
-  explain(horizon, is_held);
+  explain(horizon, is_proven, is_held);
 }
 
-void IncrementalRead::explain(const Horizon& horizon, bool is_held) {
-  if (!lookback_) {
+void IncrementalRead::explain(const Horizon& horizon, bool is_proven, bool is_held) {
+  if (is_proven) {
     guarantee_ = "rows that commit late are delivered, however late";
   } else {
     guarantee_ = "rows that commit up to " + duration_text(*lookback_) + " late are delivered";

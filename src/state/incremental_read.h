@@ -73,7 +73,7 @@ class IncrementalRead {
   bool has_proof(db::Database& database, const Horizon& horizon) const;
   std::optional<Mark> find_margin(db::Database& database) const;
   std::optional<Mark> settled_by(const Sighting& sighting, const Horizon& horizon) const;
-  void explain(const Horizon& horizon, bool is_held);
+  void explain(const Horizon& horizon, bool is_proven, bool is_held);
 
   IncrementalSource source_;
   Cursor cursor_;
