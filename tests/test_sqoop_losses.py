@@ -84,6 +84,39 @@ def test_the_nulls_that_sqoop_left_out_join_its_files(decant, postgres, out):
     assert lines_in(out) == ["1,5", "2,null"]
 
 
+@pytest.mark.parametrize("kind", ["--as-textfile", "--as-avrodatafile", "--as-parquetfile"])
+def test_the_nulls_of_a_full_import_do_not_come_again(decant, postgres, kind):
+    postgres("CREATE TABLE t (word text, n int)")
+    postgres("INSERT INTO t VALUES ('a', 5), ('b', NULL), (NULL, NULL)")
+    run_import(decant, postgres, "-m", 1, kind)
+    postgres("INSERT INTO t VALUES ('b', NULL), ('c', 6), ('d', NULL)")
+    nightly = Nightly(decant, postgres, *APPEND, kind, last_value="5")
+    assert "Retrieved 3 records." in nightly().log
+    assert "No new rows" in nightly().log
+    postgres("CREATE TABLE back (LIKE t)")
+    decant("sqoop", "export", *log_in(postgres), "--table", "back", "--export-dir", "out")
+    assert postgres("TABLE back ORDER BY 1, 2") == postgres("TABLE t ORDER BY 1, 2")
+
+
+def test_an_unreadable_old_file_does_not_hold_back_nulls(decant, postgres, out):
+    counted(postgres, "(1, 5), (2, NULL)")
+    decant.write("out/part-m-00000", "1,5,shifted\n")
+    assert "cannot be read" in Nightly(decant, postgres, *APPEND, last_value="5")().log
+    assert lines_in(out) == ["1,5,shifted", "2,null"]
+
+
+def test_nulls_come_once_to_a_script_with_its_own_values_and_a_folder_a_day(decant, postgres):
+    def day(folder, value):
+        run_import(decant, postgres, "-m", 1, *APPEND, "--last-value", value, into=folder)
+        return lines_in(decant.folder / folder)
+
+    counted(postgres, "(1, 5), (2, NULL)")
+    assert day("monday", 0) == ["1,5", "2,null"]
+    postgres("INSERT INTO t VALUES (3, 15), (4, NULL)")
+    assert day("tuesday", 10) == ["3,15", "4,null"]
+    assert day("everything", 0) == ["1,5", "2,null", "3,15", "4,null"]
+
+
 def test_a_null_in_the_split_column_is_delivered(decant, postgres):
     counted(postgres, "(1, 10), (2, NULL), (3, 20)")
     run_import(decant, postgres, "--split-by", "n", "-m", 2)
@@ -256,6 +289,15 @@ def test_a_zero_date_is_not_null_unless_asked(decant, mysql):
     mysql("INSERT INTO t VALUES ('0000-00-00')")
     assert "zeroDateTimeBehavior" in run_import(decant, mysql, "-m", 1, status=1).log
     assert with_parameter(decant, mysql, "zeroDateTimeBehavior=convertToNull") == ["null\n"]
+
+
+@pytest.mark.parametrize("split", ["id", "day"])
+def test_a_zero_date_is_named_by_its_row(decant, mysql, split):
+    mysql("SET sql_mode = ''")
+    mysql("CREATE TABLE t (id int PRIMARY KEY, day date)")
+    mysql("INSERT INTO t VALUES (1, '2020-01-01'), (7, '0000-00-00')")
+    log = run_import(decant, mysql, "--split-by", split, status=1).log
+    assert 'id = 7, column "day"' in log
 
 
 def test_a_time_that_the_clocks_skip_does_not_move(decant, postgres):

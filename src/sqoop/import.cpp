@@ -111,12 +111,17 @@ ImportOutcome import_table(const CommandLine& line, const ImportOptions& options
   check_finished(copied);
 
   const Increment* increment = target.increment();
-  const ImportOutcome outcome{copied.rows, increment != nullptr ? increment->next_value() : ""};
+  if (target.rows_held() > 0) {
+    session.info(kTool, message("Left out {} with NULL in the check column that the folder holds",
+                                counted(target.rows_held(), "row")));
+  }
+  const ImportOutcome outcome{copied.rows - target.rows_held(),
+                              increment != nullptr ? increment->next_value() : ""};
   if (increment != nullptr && !options.last_value.empty())
     session.info(kTool, "Lower bound value: " + options.last_value);
   if (!outcome.last_value.empty()) session.info(kTool, "Upper bound value: " + outcome.last_value);
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  log_counts(options, copied.rows, static_cast<double>(target.bytes()), time.count(), session);
+  log_counts(options, outcome.rows, static_cast<double>(target.bytes()), time.count(), session);
   if (report) report(outcome);
   if (increment != nullptr) increment->note_reported();
   return outcome;

@@ -109,26 +109,43 @@ std::optional<Increment::Record> Increment::read_record(const std::string& path)
 state::StoredPosition Increment::position(const std::string& key) {
   folder_.settle();
   record_name_ = message("{:016x}.position", state::hash_bytes(key + to_lower(source_.cursor)));
-  const std::optional<Record> record = read_record(folder_.record(record_name_));
-  const std::optional<Mark> given = mark_of(given_);
-  if (record && given == mark_of(record->printed)) return {key, 1, record->position};
-  if (!record || folder_.data_files().empty()) return {key, 1, position_of_sibling()};
-  const bool was_untold = folder_.has_waited() ||
-                          std::filesystem::exists(folder_.record(record_name_).append(kUnreported));
-  if (was_untold && given == mark_of(record->given)) return {key, 1, record->position};
-  const auto read = state::IncrementalRead::rewound(source_, record->position, last_value_);
-  return {key, 1, read.position().to_text()};
+  std::string position = find_position();
+  is_first_ = position.empty();
+  return {key, 1, std::move(position)};
 }
 
-/// A script may give each run a folder of its own, named by the day.
+std::string Increment::find_position() const {
+  const std::optional<Record> record = read_record(folder_.record(record_name_));
+  const std::optional<Mark> given = mark_of(given_);
+  if (record && given == mark_of(record->printed)) return record->position;
+  if (!record || folder_.data_files().empty()) return position_of_sibling();
+  const bool was_untold = folder_.has_waited() ||
+                          std::filesystem::exists(folder_.record(record_name_).append(kUnreported));
+  return was_untold && given == mark_of(record->given) ? record->position : rewound(*record);
+}
+
+/// It starts at the given value, and still knows which rows with NULL were delivered.
+std::string Increment::rewound(const Record& record) const {
+  return state::IncrementalRead::rewound(source_, record.position, last_value_)
+      .position()
+      .to_text();
+}
+
+/// A script may give each run a folder of its own, named by the day. If it also works out its own
+/// last values, the run before this one is the newest that was given a lower value.
 std::string Increment::position_of_sibling() const {
   if (given_.empty()) return "";
+  const std::optional<Mark> given = mark_of(given_);
+  std::optional<Record> earlier;
   const Words paths = folder_.records_of_siblings(record_name_);
   for (const std::string& path : paths | std::views::take(kMostSiblings)) {
     const std::optional<Record> record = read_record(path);
-    if (record && record->printed == given_) return record->position;
+    if (!record) continue;
+    if (record->printed == given_) return record->position;
+    if (!earlier && mark_of(record->given.empty() ? record->printed : record->given) < given)
+      earlier = record;
   }
-  return "";
+  return earlier && folder_.data_files().empty() ? rewound(*earlier) : "";
 }
 
 std::string Increment::new_rows(const std::string& position) const {

@@ -18,6 +18,8 @@ class Increment {
             const copy::TableShape& shape, const std::string& cursor, Zone zone);
 
   state::StoredPosition position(const std::string& key);
+  /// After `position`: whether the run has only its last value to go by.
+  bool is_first() const { return is_first_; }
   /// An SQL condition for the rows that Sqoop would take as new.
   std::string new_rows(const std::string& position) const;
 
@@ -38,7 +40,9 @@ class Increment {
   };
 
   static std::optional<Record> read_record(const std::string& path);
+  std::string find_position() const;
   std::string position_of_sibling() const;
+  std::string rewound(const Record& record) const;
   std::optional<state::Mark> mark_of(const std::string& value) const;
   std::string text_of(state::Mark mark) const;
   state::Mark clock(copy::Source& source, const Zone& zone) const;
@@ -52,6 +56,7 @@ class Increment {
   /// That of the check column's values in text: UTC, unless they are instants.
   Zone zone_;
   bool is_instant_ = false;
+  bool is_first_ = false;
   /// Rows are new above it.
   std::optional<state::Mark> floor_;
   std::string last_value_;

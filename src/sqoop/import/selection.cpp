@@ -130,10 +130,15 @@ Splits Selection::splits(const ImportOptions& options, copy::Source& source,
   if (!found && Splits::has_ranges(type)) {
     const std::string rows = source.select(table, shape);
     const std::shared_ptr<db::Database> database = source.connect(true);
-    found = bounds_of(
-        ask_for_two(*database, message("SELECT MIN({0}), MAX({0}) FROM (\n{1}\n) decant_rows{2}{3}",
-                                       database->dialect().quote(column.name), rows,
-                                       condition.empty() ? "" : " WHERE ", condition)));
+    try {
+      found = bounds_of(ask_for_two(
+          *database, message("SELECT MIN({0}), MAX({0}) FROM (\n{1}\n) decant_rows{2}{3}",
+                             database->dialect().quote(column.name), rows,
+                             condition.empty() ? "" : " WHERE ", condition)));
+    } catch (const Error& error) {
+      // Reading the rows meets the same value, such as a zero date, and can name its row.
+      if (error.code() != "bad_value") throw;
+    }
   }
   return {*split_column, type, found, options};
 }

@@ -4,6 +4,7 @@
 
 #include "copy/database/catalog.h"
 #include "copy/database/row_label.h"
+#include "sqoop/import/held_nulls.h"
 #include "sqoop/import/key_merge.h"
 #include "sqoop/local_session.h"
 
@@ -45,6 +46,12 @@ class ImportTarget::Writer final : public copy::TableWriter {
           selection.splits(options_, target.source_,
                            load.position ? target.increment_->new_rows(load.position->text) : "");
     }
+    if (options_.appends && target.increment_ && target.increment_->is_first()) {
+      const Words& names = selection.table.columns;
+      check_column_ = std::ranges::find(names, selection.check_column) - names.begin();
+      if (check_column_ < selection.written)
+        held_nulls_.emplace(target.folder_, *target.format_, check_column_, target.session_);
+    }
   }
 
   void write(const Batch& batch) override {
@@ -62,7 +69,8 @@ class ImportTarget::Writer final : public copy::TableWriter {
     rows_ += batch.rows();
     const Batch encoded(target_.format_->fields(), std::move(columns), batch.rows());
     if (merge_) return merge_->add(encoded, KeyMerge::Age::New);
-    const std::vector<Rows> parts = splits_.route(batch);
+    std::vector<Rows> parts = splits_.route(batch);
+    if (held_nulls_) leave_out(held_nulls_->match(batch.column(check_column_), encoded), parts);
     for (size_t part = 0; part < parts.size(); ++part) change_.write(part, encoded, parts[part]);
   }
 
@@ -76,15 +84,22 @@ class ImportTarget::Writer final : public copy::TableWriter {
                   counted(*expected_rows_, "row"), with_commas(rows_));
     }
     const bool is_idle =
-        rows_ == 0 && (options_.incremental == Incremental::Append ||
-                       (options_.incremental == Incremental::LastModified && existed_));
+        rows_ == rows_held_ && (options_.incremental == Incremental::Append ||
+                                (options_.incremental == Incremental::LastModified && existed_));
     if (!is_idle) finish_files();
     if (target_.increment_) target_.increment_->stage(position, change_);
     change_.publish(stop_);
     target_.bytes_ = change_.bytes();
+    target_.rows_held_ = rows_held_;
   }
 
  private:
+  void leave_out(const Rows& held, std::vector<Rows>& parts) {
+    rows_held_ += held.size();
+    for (Rows& rows : parts)
+      std::erase_if(rows, [&](size_t row) { return std::ranges::binary_search(held, row); });
+  }
+
   /// By its primary key, or else its first column.
   std::string label_of(const Batch& batch, size_t row) const {
     Words names = target_.selection_.shape.primary_key;
@@ -116,7 +131,10 @@ class ImportTarget::Writer final : public copy::TableWriter {
   Splits splits_;
   std::optional<KeyMerge> merge_;
   std::optional<uint64_t> expected_rows_;
+  std::optional<HeldNulls> held_nulls_;
+  size_t check_column_ = 0;
   uint64_t rows_ = 0;
+  uint64_t rows_held_ = 0;
 };
 
 ImportTarget::ImportTarget(ImportOptions options, Folder folder, copy::CopyPlan& plan,

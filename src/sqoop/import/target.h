@@ -17,6 +17,8 @@ class ImportTarget final : public copy::Target {
   const Increment* increment() const { return increment_ ? &*increment_ : nullptr; }
   /// Of the part files that were published.
   uint64_t bytes() const { return bytes_; }
+  /// How many of the rows that were read were in the folder already, and so were left out.
+  uint64_t rows_held() const { return rows_held_; }
 
   std::string display() const override { return folder_.path(); }
   bool has_rows(const std::string& /*table*/) override { return !folder_.data_files().empty(); }
@@ -42,6 +44,7 @@ class ImportTarget final : public copy::Target {
   std::optional<size_t> merge_key_;
   std::optional<Increment> increment_;
   uint64_t bytes_ = 0;
+  uint64_t rows_held_ = 0;
 };
 
 }  // namespace decant::sqoop
