@@ -317,6 +317,24 @@ def test_options_and_passwords_come_from_files(decant, postgres):
     assert (parts_in(decant, "t"), last_value_in(outcome)) == (["2,n2\n"], "2")
 
 
+@pytest.mark.parametrize(
+    "flags", [["-P", "hunter2"], ["-phunter2"], ["-Phunter2"], ["--username", "--password=hunter2"]]
+)
+def test_a_misplaced_password_is_not_shown(decant, mysql, flags):
+    log = decant("sqoop", "import", "--connect", jdbc(mysql), "--table", "t", *flags, status=1).log
+    assert "Error parsing arguments" in log
+    assert "hunter2" not in log
+
+
+def test_what_only_steers_mysqls_own_tools_is_accepted(decant, mysql):
+    mysql("CREATE TABLE t (n tinyint(1))")
+    mysql("INSERT INTO t VALUES (2)")
+    url = jdbc(mysql) + "?tinyInt1isBit=false&transformedBitIsBoolean=false"
+    flags = ["--table", "t", "-m", 1, "--direct", "--", "--single-transaction", "--quick"]
+    decant("sqoop", "import", "--connect", url, *log_in(mysql), *flags)
+    assert parts_in(decant, "t") == ["2\n"]
+
+
 def test_a_path_without_a_scheme_follows_hadoops_settings(decant, postgres):
     numbers(postgres, 1)
     setting = "<property><name>fs.defaultFS</name><value>hdfs://cluster</value></property>"

@@ -228,7 +228,7 @@ class Translator {
            "jdbccomplianttruncation")) {
       return set_flag(key_);
     }
-    if (is("createdatabaseifnotexist")) return !is_on();
+    if (is("createdatabaseifnotexist transformedbitisboolean")) return !is_on();
     return only_tunes(kMySqlTuning);
   }
 

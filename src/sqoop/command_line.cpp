@@ -43,6 +43,12 @@ Words read_options_file(const std::string& path) {
   return words;
 }
 
+/// MySQL's own client takes a password so, which must not be shown.
+Error password_after_p() {
+  return usage_error("-P asks for the password, and takes no value")
+      .help("give it with --password-file or --password");
+}
+
 class Parser {
  public:
   Parser(const std::string& tool, std::span<const std::string> words)
@@ -97,13 +103,23 @@ class Parser {
         .help(did_you_mean("--" + name, names));
   }
 
+  /// Where a value should be, this shows that a script's variable was empty.
+  bool names_a_flag(std::string_view word) const {
+    const size_t start = word.find_first_not_of('-');
+    if (start == 0 || start > 2) return false;
+    return find_flag(word.substr(start, word.find('=') - start), tools_) != nullptr;
+  }
+
   void read_flag(const std::string& word) {
     const size_t start = word.find_first_not_of('-');
     if (start == 0 || start > 2) {
       // It may be the rest of a password with a blank in it, so it is not shown.
       if (previous_.ends_with("password")) throw usage_error("a stray word follows the password");
+      if (previous_ == "P") throw password_after_p();
       throw usage_error(message("Unrecognized argument: {}", word));
     }
+    if (start == 1 && word.size() > 2 && to_lower(word).starts_with("-p") && !names_a_flag(word))
+      throw password_after_p();
     if (word.starts_with("-m") && parse_integer(word.substr(2)))
       return read_flag("-m=" + word.substr(2));
     const size_t equals = word.find('=');
@@ -117,8 +133,7 @@ class Parser {
       value = unquoted(word.substr(equals + 1));
     } else if (!flag.value.empty()) {
       value = take(word);
-      if (value.starts_with("--") && find_flag(value.substr(2), tools_) != nullptr)
-        throw usage_error(message("{} needs a value", word));
+      if (names_a_flag(value)) throw usage_error(message("{} needs a value", word));
       value = unquoted(value);
     }
     if (flag.name.ends_with("password")) remember_secret(value);

@@ -18,6 +18,15 @@ std::string percent_encoded(std::string_view text) {
   return encoded;
 }
 
+/// These change how `--direct` fetches the rows, and not which rows.
+bool only_steers_mysqldump(std::string_view word) {
+  constexpr std::string_view kOptions =
+      " --default-character-set --single-transaction --quick --lock-tables --skip-lock-tables "
+      "--compress --max-allowed-packet --max_allowed_packet --set-gtid-purged "
+      "--column-statistics --no-tablespaces ";
+  return kOptions.find(message(" {} ", word.substr(0, word.find('=')))) != std::string_view::npos;
+}
+
 }  // namespace
 
 std::string with_parameters(std::string url, const Properties& parameters) {
@@ -60,7 +69,7 @@ std::string schema_of(const CommandLine& line) {
       schema = word->substr(word->find('=') + 1);
     } else if ((*word == "--schema" || *word == "-schema") && word + 1 != line.extras.end()) {
       schema = *++word;
-    } else if (!word->starts_with("--default-character-set=") && *word != "--") {
+    } else if (!only_steers_mysqldump(*word) && *word != "--") {
       throw Error("unsupported_option", "{} is not supported after --",
                   word->substr(0, word->find('=')))
           .help("only --schema NAME is; a tool's own flags go before the lone --");
