@@ -98,6 +98,16 @@ def test_the_nulls_of_a_full_import_do_not_come_again(decant, postgres, kind):
     assert postgres("TABLE back ORDER BY 1, 2") == postgres("TABLE t ORDER BY 1, 2")
 
 
+def test_a_full_refresh_between_increments_doubles_nothing(decant, postgres, out):
+    counted(postgres, "(1, 5), (2, NULL)")
+    Nightly(decant, postgres, *APPEND, last_value="0")()
+    postgres("INSERT INTO t VALUES (3, 6), (4, NULL)")
+    run_import(decant, postgres, "--delete-target-dir")
+    postgres("INSERT INTO t VALUES (5, 7), (6, NULL)")
+    Nightly(decant, postgres, *APPEND, last_value="6")()
+    assert lines_in(out) == ["1,5", "2,null", "3,6", "4,null", "5,7", "6,null"]
+
+
 def test_an_unreadable_old_file_does_not_hold_back_nulls(decant, postgres, out):
     counted(postgres, "(1, 5), (2, NULL)")
     decant.write("out/part-m-00000", "1,5,shifted\n")

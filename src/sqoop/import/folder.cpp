@@ -157,6 +157,12 @@ void FolderChange::put_record(std::string_view name, std::string_view text) {
   put(folder_.record(name), text);
 }
 
+void FolderChange::remove_records(std::string_view extension) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_.record(""))) {
+    if (entry.path().extension() == extension) staging_.remove(entry.path());
+  }
+}
+
 void FolderChange::put(const std::string& path, std::string_view text) {
   const auto sink = staging_.open(path, files::Staging::Mode::Replace, true);
   sink->write(text);

@@ -49,6 +49,7 @@ class FolderChange {
   /// Makes those of the first `count` files that got no rows. Without it only records change.
   void finish_files(size_t count);
   void put_record(std::string_view name, std::string_view text);
+  void remove_records(std::string_view extension);
   void publish(const std::stop_token& stop);
 
   /// Of the part files.

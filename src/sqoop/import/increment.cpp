@@ -108,7 +108,8 @@ std::optional<Increment::Record> Increment::read_record(const std::string& path)
 
 state::StoredPosition Increment::position(const std::string& key) {
   folder_.settle();
-  record_name_ = message("{:016x}.position", state::hash_bytes(key + to_lower(source_.cursor)));
+  record_name_ =
+      message("{:016x}{}", state::hash_bytes(key + to_lower(source_.cursor)), kRecordExtension);
   std::string position = find_position();
   is_first_ = position.empty();
   return {key, 1, std::move(position)};

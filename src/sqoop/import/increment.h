@@ -13,6 +13,8 @@ namespace decant::sqoop {
 /// value resets the position.
 class Increment {
  public:
+  static constexpr std::string_view kRecordExtension = ".position";
+
   /// Gives the plan's one table its cursor, keys and mode. The folder must outlive this.
   Increment(const ImportOptions& options, const Folder& folder, copy::CopyPlan& plan,
             const copy::TableShape& shape, const std::string& cursor, Zone zone);

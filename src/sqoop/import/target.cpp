@@ -88,6 +88,9 @@ class ImportTarget::Writer final : public copy::TableWriter {
                                 (options_.incremental == Incremental::LastModified && existed_));
     if (!is_idle) finish_files();
     if (target_.increment_) target_.increment_->stage(position, change_);
+    // A position tells which rows the folder was given, and a full import replaces them.
+    if (!target_.increment_ && !options_.appends)
+      change_.remove_records(Increment::kRecordExtension);
     change_.publish(stop_);
     target_.bytes_ = change_.bytes();
     target_.rows_held_ = rows_held_;
