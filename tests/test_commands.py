@@ -234,6 +234,16 @@ def test_convert_draws_no_hop_that_was_deleted(decant):
     assert "small" not in decant.run("c.yaml").rows
 
 
+def test_convert_never_reorders_a_jobs_branches(decant):
+    entries = "<entry><name>S</name><type>SPECIAL</type><start>Y</start></entry>"
+    hops = ""
+    for name, always in zip("abc", "YNY", strict=True):
+        entries += f"<entry><name>{name}</name><type>SUCCESS</type></entry>"
+        hops += f"<hop><from>S</from><to>{name}</to><unconditional>{always}</unconditional></hop>"
+    decant.write("j.kjb", f"<job><entries>{entries}</entries><hops>{hops}</hops></job>")
+    assert "another order" in decant("convert", "j.kjb", "-", status=1).log
+
+
 def test_the_schema_accepts_the_examples_and_refuses_a_misspelt_option(decant):
     validator = jsonschema.Draft7Validator(json.loads(decant("steps", "--schema").out))
     for path in (ROOT / "examples").glob("*/*.yaml"):

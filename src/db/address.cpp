@@ -214,7 +214,7 @@ std::string Address::display() const {
   if (driver == Driver::Odbc && host.empty() && product != Product::Oracle) {
     std::vector<std::string> shown;
     if (!database.empty()) shown.push_back(database);
-    for (const char* name : {"DSN", "DRIVER", "SERVER", "SERVERNAME", "DATABASE"}) {
+    for (const char* name : {"DSN", "DRIVER", "SERVER", "SERVERNAME", "PORT", "DATABASE"}) {
       if (options.contains(name)) shown.push_back(message("{}={}", name, options.at(name)));
     }
     return "odbc:" + join(shown, ";");

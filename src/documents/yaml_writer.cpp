@@ -208,6 +208,15 @@ void write_next_entries(const graph::Job& job, const graph::Entry& entry, Node& 
                                                                      : "on_failure";
     auto group = std::ranges::find(groups, key, [](auto& each) { return each.first; });
     if (group == groups.end()) group = groups.insert(groups.end(), {key, {}});
+    const bool jumps_ahead = std::any_of(group + 1, groups.end(), [&](const auto& later) {
+      return key == "always" || later.first == "always";
+    });
+    if (jumps_ahead && !entry.parallel) {
+      throw Error("not_in_yaml", "YAML would run the entries after this one in another order")
+          .at(entry.location)
+          .step(entry.name)
+          .help("redraw its hops so that the unconditional ones come first or last");
+    }
     group->second.push_back(entry_name(hop.to, hop.to_number));
   }
   for (const auto& [key, names] : groups) item.add(names_node(key, names));

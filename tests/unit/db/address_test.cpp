@@ -26,6 +26,7 @@ TEST(DatabaseAddress, SplitsUrls) {
   EXPECT_EQ(address.display(), "postgresql://a@b@[::1]:6543/my db");
   EXPECT_EQ(address.options, (Options{{"sslmode", "require"}}));
   EXPECT_EQ(parse_url("jdbc:mariadb://h/d?user=u&password=p+q").password, "p q");
+  EXPECT_EQ(parse_url("odbc:Driver=x;Server=h;Port=7").display(), "odbc:DRIVER=x;SERVER=h;PORT=7");
   EXPECT_EQ(parse_url("jdbc:redshift://h/d").display(), "redshift://h:5439/d");
   EXPECT_EQ(parse_url("jdbc:postgresql:shop").database, "shop");
   EXPECT_EQ(parse_url("postgresql://a:1,b:2/d").options.at("port"), "1,2");
