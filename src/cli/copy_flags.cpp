@@ -161,7 +161,7 @@ const std::vector<Flag>& loading_flags() {
       {"--lookback", "TIME", "How late a row may commit where the source cannot tell, such as 2h"},
       {"--if-emptied", "CHOICE",
        "When delivered rows are gone from the target: fail, reload or continue"},
-      {"--parallel", "N", "Tables at a time, and readers of a large one (4)"},
+      {"--parallel", "N", "Tables at a time, and ranges of a large one (4)"},
   };
   return flags;
 }

@@ -1,8 +1,10 @@
 #include "copy/table_copy.h"
 
+#include <atomic>
 #include <filesystem>
 
 #include "base/cancellation.h"
+#include "base/ordered_work.h"
 #include "engine/transformation_run.h"
 #include "sdk/step.h"
 
@@ -251,17 +253,20 @@ uint64_t TableCopy::move_rows(TableWriter& writer, bool in_snapshot, const CopyC
   const SchemaPtr read_fields = source_shape_.schema();
   PlannedGraph graph(table_.name);
   const std::vector<Part> all = parts(in_snapshot);
-  for (size_t i = 0; i < all.size(); ++i) {
-    graph.add(all.size() == 1 ? "read" : message("read {}", i + 1), [&, i] {
-      return produce(read_fields, [&, i](StepContext& step) {
-        all[i](
-            [&](const Batch& batch) {
-              step.count({.input = batch.rows()});
-              step.emit(Batch(read_fields, batch.stored(), batch.rows()));
-            },
-            step.stop());
-      });
-    });
+  // One writer takes all the rows. Readers beyond half the cores would only slow it down.
+  const size_t readers = std::min(all.size(), std::max<size_t>(1, core_count() / 2));
+  std::atomic<size_t> next_part = 0;
+  const auto read = [&](StepContext& step) {
+    const auto emit = [&](const Batch& batch) {
+      step.count({.input = batch.rows()});
+      step.emit(Batch(read_fields, batch.stored(), batch.rows()));
+    };
+    for (size_t part = next_part++; part < all.size(); part = next_part++)
+      all[part](emit, step.stop());
+  };
+  for (size_t i = 0; i < readers; ++i) {
+    graph.add(readers == 1 ? "read" : message("read {}", i + 1),
+              [&] { return produce(read_fields, read); });
   }
   const auto write = [&](const Batch& batch) { writer.write(with_added_columns(batch)); };
   graph.add("write", [&] { return Bound{written_fields_, std::make_unique<Write>(write)}; });
