@@ -5,7 +5,7 @@ CREATE TABLE sales AS
 SELECT n::bigint AS id,
        nullif(x % 1000, x % 20 * 50)::integer AS units,
        (CASE WHEN y % 25 > 0 THEN y % 9000000 / 100.0 END)::numeric(12, 2) AS price,
-       (x % 900000000 / 1e6)::double precision AS weight,
+       (greatest(x % 900000000, 100) / 1e6)::double precision AS weight,  -- never in exponent form
        'shelf_' || y / 25 % 100 AS shelf,
        'customer_' || x / 1000 % 110000 AS customer,
        CASE y / 7 % 10 WHEN 0 THEN NULL

@@ -22,7 +22,7 @@ class AddValues : public Step {
 
 }  // namespace
 
-Bound add_values(SchemaPtr output, const BindContext& context,
+Bound add_values(const SchemaPtr& output, const BindContext& context,
                  std::function<std::vector<Value>(StepContext&)> values) {
   if (context.has_input()) return {output, std::make_unique<AddValues>(output, std::move(values))};
   return produce(output, [output, values = std::move(values)](StepContext& running) {
