@@ -29,6 +29,8 @@ dependencies:
   - simdjson=4.6
   - libzip=1.12
   - zlib
+  - bzip2
+  - snappy
   - openssl
   # tests, their servers, and benchmark peers
   - gtest=1.17
