@@ -16,14 +16,15 @@ from pathlib import Path
 # A folder under src/ includes only folders on lower floors.
 FLOORS = [
     ["base"],
-    ["values", "graph"],
-    ["options", "files", "spill"],
+    ["values", "graph", "net"],
+    ["options", "files", "spill", "query"],
     ["expr", "db"],
-    ["sdk", "state"],
+    ["sdk", "state", "script"],
     ["documents"],
     ["engine", "steps", "entries"],
-    ["check", "copy"],
-    ["sqoop"],
+    ["check", "copy", "trial", "plugins"],
+    ["cluster"],
+    ["sqoop", "server"],
     ["cli"],
 ]
 SHELL_SCRIPTS = {"dev", ".ci/run", "compat/sqoop", "compat/pan.sh", "compat/kitchen.sh"}
