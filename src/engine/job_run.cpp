@@ -84,6 +84,7 @@ class JobRun : public Caller {
     surroundings_ = enter(job_, DocumentKind::Job, launch_.runtime.project, launch_.variables,
                           launch_.parameters);
     surroundings_.log = log_;
+    surroundings_.purpose = launch_.purpose;
     surroundings_.stop = stop_.get_token();
     std::vector<Diagnostic> problems;
     plan_ = plan_job(job_, problems);
@@ -222,7 +223,8 @@ class JobRun::Context final : public Surrounded<EntryContext> {
             .log = child.log,
             .stop = stop(),
             .caller = &job_,
-            .depth = job_.launch_.depth + 1};
+            .depth = job_.launch_.depth + 1,
+            .purpose = purpose()};
   }
 
   JobRun& job_;

@@ -76,8 +76,7 @@ std::optional<std::vector<Batch>> preview_step(const graph::Transformation& tran
   std::vector<Batch> batches;
   size_t missing = rows;
   launch.stop = enough.get_token();
-  launch.read_only = true;
-  launch.variables.set("Internal.Preview", "Y");
+  launch.purpose = Purpose::Preview;
   launch.tap = [&](const std::string& name, const Batch& batch) {
     const std::scoped_lock lock(mutex);
     if (name != last.name || missing == 0) return;

@@ -83,8 +83,7 @@ struct Launch {
   Caller* caller = nullptr;
   int depth = 0;
   RowTap tap;
-  /// Asks databases to refuse writes, so that a query with a side effect fails.
-  bool read_only = false;
+  Purpose purpose = Purpose::Run;
   /// For a graph that a planner made: step types of its own, by name, and where its errors go.
   const PlannedTypes* planned_types = nullptr;
   std::function<void(const Diagnostic&)> on_failure;

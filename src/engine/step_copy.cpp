@@ -298,9 +298,15 @@ void StepCopy::add_result_rows(const Batch& batch) {
   if (!batch.empty()) run_.result.rows.push_back(batch);
 }
 
-void StepCopy::add_result_file(const std::string& path) {
+Children& StepCopy::children() { throw std::logic_error("no step runs another document"); }
+
+Siblings& StepCopy::siblings() { throw std::logic_error("no step watches another"); }
+
+const LoggedRun& StepCopy::logged_run() const { throw std::logic_error("no run is logged"); }
+
+void StepCopy::add_result_file(const std::string& path, ResultFile::Kind kind) {
   const std::scoped_lock lock(run_.mutex);
-  run_.result.files.push_back(path);
+  run_.result.files.push_back({path, kind, name(), document().name, "", now()});
 }
 
 std::optional<Timestamp> StepCopy::job_started() const {

@@ -41,11 +41,14 @@ class StepCopy final : public Surrounded<StepContext> {
   files::Staging& staging() override;
   Transactions& transactions() override { return *run_.transactions; }
   MemoryBudget& memory() override { return run_.launch.runtime.memory; }
+  Children& children() override;
+  Siblings& siblings() override;
+  const LoggedRun& logged_run() const override;
   std::shared_ptr<void> share_in_run(const std::string& name, std::shared_ptr<void> offer) override;
   void cannot_undo(std::string what) override;
   const Result& previous_result() const override { return run_.launch.previous; }
   void add_result_rows(const Batch& batch) override;
-  void add_result_file(const std::string& path) override;
+  void add_result_file(const std::string& path, ResultFile::Kind kind) override;
   const std::vector<std::string>& arguments() const override { return run_.launch.arguments; }
   Timestamp started() const override { return run_.started; }
   std::optional<Timestamp> job_started() const override;

@@ -15,6 +15,7 @@ struct Surroundings {
   Conventions conventions;
   Log log;
   std::stop_token stop;
+  Purpose purpose = Purpose::Run;
 
   /// The same for one of the document's steps or entries.
   Surroundings of(const graph::Element& element) const {
@@ -38,6 +39,7 @@ class Surrounded : public Context {
   const graph::Project& project() const override { return *surroundings_.project; }
   const Log& log() const override { return surroundings_.log; }
   std::stop_token stop() const override { return surroundings_.stop; }
+  Purpose purpose() const override { return surroundings_.purpose; }
 
  protected:
   Surroundings surroundings_;

@@ -50,6 +50,7 @@ class TransformationRun {
     state_.surroundings = enter(transformation_, DocumentKind::Transformation,
                                 launch.runtime.project, launch.variables, launch.parameters);
     state_.surroundings.log = named;
+    state_.surroundings.purpose = launch.purpose;
 
     std::vector<Diagnostic> problems;
     state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems,
@@ -65,7 +66,8 @@ class TransformationRun {
 
     copies_ = wire(state_);
     const db::SessionOptions session{state_.surroundings.conventions, launch.runtime.batch_rows,
-                                     state_.stop_main.get_token(), launch.read_only};
+                                     state_.stop_main.get_token(),
+                                     launch.purpose == Purpose::Preview};
     state_.transactions = std::make_unique<Transactions>(
         plan_transactions(), session,
         [this](const Error& error) { state_.fail(error.diagnostic()); });

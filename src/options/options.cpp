@@ -37,6 +37,11 @@ Option& Option::help(std::string_view text) {
   return *this;
 }
 
+Option& Option::injected(std::string_view keys) {
+  facts_.injected = keys;
+  return *this;
+}
+
 Option& Option::role(Role role) {
   facts_.role = role;
   return *this;
@@ -93,6 +98,8 @@ void Options::unsupported(std::string_view xml_path, std::string_view what,
                           std::string_view harmless) {
   unsupported_.push_back({xml_path, what, harmless});
 }
+
+void Options::passes_over(std::string_view xml_paths) { passed_over_.push_back(xml_paths); }
 
 void Options::after_kettle(std::function<void(const Node&)> adjust) {
   after_kettle_ = std::move(adjust);

@@ -29,7 +29,24 @@ struct Choice {
 };
 
 /// What an option's text names, for forms and checks.
-enum class Role { Plain, InputField, Step, TargetStep, InfoStep, Connection, Path, Sql, Password };
+enum class Role {
+  Plain,
+  InputField,
+  Step,
+  TargetStep,
+  InfoStep,
+  Connection,
+  Table,
+  Schema,
+  Path,
+  Folder,
+  Document,  ///< The file of a transformation or job.
+  Charset,
+  Sql,
+  JavaScript,
+  LongText,
+  Password,
+};
 
 /// An option that the ordinary kinds cannot describe, such as a condition.
 struct CustomOption {
@@ -66,6 +83,9 @@ class Option {
   Option& forgiving();
   Option& help(std::string_view text);
   Option& role(Role role);
+  /// Kettle's key for it in metadata injection, such as "FIELD_NAME"; several have "|" between
+  /// them.
+  Option& injected(std::string_view keys);
   /// YAML must give it.
   Option& required();
 
@@ -80,6 +100,7 @@ class Option {
     std::string_view key;
     std::string_view xml;
     std::string_view help;
+    std::string_view injected;
     std::optional<std::string_view> absent;
     Role role = Role::Plain;
     bool yaml_only = false;
@@ -146,6 +167,9 @@ class Options {
   /// nothing or `harmless`. `what` completes "decant does not support ...".
   void unsupported(std::string_view xml_path, std::string_view what,
                    std::string_view harmless = "N");
+  /// Kettle tags that change no result, such as buffer sizes, or that `after_kettle` reads. Their
+  /// paths have "|" between them, and each covers all that lies below it.
+  void passes_over(std::string_view xml_paths);
   /// Runs after a Kettle element was read, for old spellings that no option describes.
   void after_kettle(std::function<void(const Node&)> adjust);
 
@@ -156,6 +180,7 @@ class Options {
   };
   const std::vector<std::unique_ptr<Option>>& all() const { return options_; }
   const std::vector<Unsupported>& all_unsupported() const { return unsupported_; }
+  const std::vector<std::string_view>& all_passed_over() const { return passed_over_; }
   const std::function<void(const Node&)>& kettle_adjustment() const { return after_kettle_; }
 
  private:
@@ -163,6 +188,7 @@ class Options {
 
   std::vector<std::unique_ptr<Option>> options_;
   std::vector<Unsupported> unsupported_;
+  std::vector<std::string_view> passed_over_;
   std::function<void(const Node&)> after_kettle_;
 };
 

@@ -11,10 +11,18 @@ namespace decant {
 namespace graph {
 struct Element;
 }
+class Scope;
 struct Diagnostic;
 
 /// An options struct whose type only its own file knows.
 using AnyOptions = std::shared_ptr<void>;
+
+/// A transformation or job that a step or entry will run, for `decant check` to follow.
+struct Call {
+  /// Of the file if it was found, and otherwise as it is named.
+  std::string path;
+  bool found = false;
+};
 
 /// What step types and job entry types have in common.
 struct ElementType {
@@ -30,6 +38,8 @@ struct ElementType {
 
   std::function<AnyOptions()> make_options;
   std::function<void(void*, Options&)> declare_options;
+  /// Throws for what decant cannot run, without touching a server, and returns what it calls.
+  std::function<std::vector<Call>(const void*, const Scope&)> check;
 
   /// The declaration, bound to the members of one struct.
   Options options_of(const AnyOptions& options) const;

@@ -48,21 +48,12 @@ class EntryContext : public Scope {
   virtual void repeat_job() = 0;
 };
 
-/// A transformation or job that an entry will run, for `decant check` to follow.
-struct Call {
-  /// Of the file if it was found, and otherwise as the entry names it.
-  std::string path;
-  bool found = false;
-};
-
 /// A kind of job entry.
 struct EntryType : ElementType {
   /// Sees the errors of the entry before it. For any other they are forgotten.
   bool keeps_errors = false;
   /// Gets the result so far, and changes it into its own. An Error that it throws is its failure.
   std::function<void(const void*, EntryContext&, Result&)> run;
-  /// Throws for what decant cannot run, without touching a server, and returns what it calls.
-  std::function<std::vector<Call>(const void*, const Scope&)> check;
 };
 
 /// Describes an entry type whose options are a Struct.

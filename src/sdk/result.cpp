@@ -10,10 +10,10 @@ uint64_t Result::row_count() const {
   return count;
 }
 
-void Result::add_files(const std::vector<std::string>& paths) {
-  files.insert(files.end(), paths.begin(), paths.end());
+void Result::add_files(const std::vector<ResultFile>& more) {
+  files.insert(files.end(), more.begin(), more.end());
   std::unordered_set<std::string> seen;
-  std::erase_if(files, [&](const std::string& path) { return !seen.insert(path).second; });
+  std::erase_if(files, [&](const ResultFile& file) { return !seen.insert(file.path).second; });
 }
 
 }  // namespace decant

@@ -29,6 +29,19 @@ struct Counts {
   }
 };
 
+/// A file that a step or entry names for later entries.
+struct ResultFile {
+  enum class Kind { General, Log, ErrorLine, Error, Warning };
+
+  std::string path;
+  Kind kind = Kind::General;
+  /// The step or entry that named it, and its transformation or job.
+  std::string origin;
+  std::string parent;
+  std::string comment;
+  Timestamp added;
+};
+
 /// What a transformation or job entry hands to the next entry.
 struct Result {
   bool success = true;
@@ -37,13 +50,21 @@ struct Result {
   std::vector<Batch> rows;
   /// Whether a step set the rows, even to none.
   bool rows_were_set = false;
-  /// Paths, each once, in the order that they were added.
-  std::vector<std::string> files;
+  /// Each path once, in the order that they were added.
+  std::vector<ResultFile> files;
   Counts counts;
+  /// Of the last command that an entry ran.
+  int exit_status = 0;
+  /// From another machine.
+  int64_t files_retrieved = 0;
+  /// How many entries ran before the one that gave this.
+  int entry_number = 0;
+  /// What that entry logged.
+  std::string log_text;
 
   uint64_t row_count() const;
   /// Appends to `files`, and drops repeated paths.
-  void add_files(const std::vector<std::string>& paths);
+  void add_files(const std::vector<ResultFile>& more);
 };
 
 }  // namespace decant

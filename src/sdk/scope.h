@@ -17,6 +17,13 @@ struct Document;
 struct Project;
 }  // namespace graph
 
+/// Why a document runs.
+enum class Purpose {
+  Run,
+  Preview,  ///< To show rows. Steps with side effects are left out, and databases refuse writes.
+  Trial,    ///< To compare what it would write with what its targets hold.
+};
+
 /// What a step or a job entry may know of its surroundings. Nothing here has an effect outside.
 class Scope {
  public:
@@ -31,6 +38,7 @@ class Scope {
   virtual const graph::Project& project() const = 0;
   virtual const Log& log() const = 0;
   virtual std::stop_token stop() const = 0;
+  virtual Purpose purpose() const = 0;
 
   std::string resolve(const Text& text) const { return variables().resolve(text); }
   /// A whole number, or `otherwise` when the text is empty. Throws for anything else, naming

@@ -39,6 +39,8 @@ Bound map_batches(SchemaPtr output, BatchMap map);
 /// A step that makes rows and reads none.
 Bound produce(SchemaPtr output, std::function<void(StepContext&)> run);
 
+struct Partitioning;
+
 /// A kind of step. A copy binds when its first rows arrive, or when its input ends without any.
 struct StepType : ElementType {
   /// Reads no ordinary input, so in YAML it does not follow the step above it.
@@ -47,13 +49,18 @@ struct StepType : ElementType {
   bool any_fields = false;
   /// Ends the run when rows reach it. What the steps just before it record survives that failure.
   bool aborts = false;
-  /// Passes on every row that it is given, so a preview can put a Dummy in its place.
-  bool passes_rows = false;
+  /// All its side effects go through `staging` or `transactions`, so a trial can withhold them.
+  bool rehearses = false;
+  /// What it gives for a row depends on that row and its info streams alone, and it has no side
+  /// effect, so a cluster may run it on any share of the rows.
+  bool row_wise = false;
 
   std::function<Bound(const void*, BindContext&)> bind;
   /// Runs in every copy before any step of the transformation binds or moves a row.
   std::function<void(const void*, StepContext&)> before_rows;
   std::function<std::vector<DatabaseUse>(const void*, const Scope&)> database_uses;
+  /// For a step that is not row-wise, or only with some options. Without it, one task runs it.
+  std::function<Partitioning(const void*, const Scope&)> partitioning;
 };
 
 /// Describes a step type whose options are a Struct.
@@ -69,6 +76,16 @@ struct StepSpec : StepType {
   void run_before_rows(void (*function)(const Struct&, StepContext&)) {
     before_rows = [function](const void* options, StepContext& context) {
       function(*static_cast<const Struct*>(options), context);
+    };
+  }
+  void checked_by(std::vector<Call> (*function)(const Struct&, const Scope&)) {
+    check = [function](const void* options, const Scope& scope) {
+      return function(*static_cast<const Struct*>(options), scope);
+    };
+  }
+  void partitioned_by(Partitioning (*function)(const Struct&, const Scope&)) {
+    partitioning = [function](const void* options, const Scope& scope) {
+      return function(*static_cast<const Struct*>(options), scope);
     };
   }
   void uses_databases(std::vector<DatabaseUse> (*function)(const Struct&, const Scope&)) {

@@ -9,7 +9,10 @@
 
 namespace decant {
 
+class Children;
 class MemoryBudget;
+class Siblings;
+struct LoggedRun;
 class Transactions;
 namespace files {
 class Staging;
@@ -78,6 +81,12 @@ class StepContext : public BindContext, public Output {
   /// The run's database connections, which commit when it succeeds.
   virtual Transactions& transactions() = 0;
   virtual MemoryBudget& memory() = 0;
+  /// Runs other transformations and jobs.
+  virtual Children& children() = 0;
+  /// The other steps of this run.
+  virtual Siblings& siblings() = 0;
+  /// What Kettle's log tables say of this run.
+  virtual const LoggedRun& logged_run() const = 0;
   /// The object of this name that all steps of the run share: the first that was offered.
   virtual std::shared_ptr<void> share_in_run(const std::string& name,
                                              std::shared_ptr<void> offer) = 0;
@@ -88,7 +97,10 @@ class StepContext : public BindContext, public Output {
   virtual const Result& previous_result() const = 0;
   /// Even an empty batch marks the result's rows as set.
   virtual void add_result_rows(const Batch& batch) = 0;
-  virtual void add_result_file(const std::string& path) = 0;
+  virtual void add_result_file(const std::string& path, ResultFile::Kind kind) = 0;
+  void add_result_file(const std::string& path) {
+    add_result_file(path, ResultFile::Kind::General);
+  }
   virtual const std::vector<std::string>& arguments() const = 0;
   /// When the transformation began, and the job that runs it, if one does.
   virtual Timestamp started() const = 0;

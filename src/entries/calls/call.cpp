@@ -5,6 +5,7 @@
 #include "base/cancellation.h"
 #include "base/plain_file.h"
 #include "documents/kettle_settings.h"
+#include "values/calendar.h"
 #include "values/conversion.h"
 #include "values/date_pattern.h"
 
@@ -88,7 +89,7 @@ Log log_of(const CallOptions& call, const Scope& scope, Result& result) {
   if (call.log_time) path += DatePattern("_HHmmss", local).print(now());
   if (!call.log_extension.empty()) path += "." + scope.resolve(call.log_extension);
   if (call.log_create_folder) fs::create_directories(fs::absolute(path).parent_path());
-  result.add_files({path});
+  result.add_files({{.path = path, .kind = ResultFile::Kind::Log, .added = now()}});
   return also_to_file(scope.log(), path, call.log_append).at_level(call.log_level);
 }
 

@@ -15,7 +15,7 @@
 namespace decant {
 namespace {
 
-bool is_preview(const Scope& scope) { return scope.variables().is_on("Internal.Preview"); }
+bool is_preview(const Scope& scope) { return scope.purpose() == Purpose::Preview; }
 
 Error cannot_commit_together(std::string_view why) {
   return Error("not_atomic", "the position could not commit together with the rows, because {}",

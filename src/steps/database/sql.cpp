@@ -281,7 +281,6 @@ void describe(StepSpec<SqlOptions>& step) {
       "- sql:\n    connection: dw\n    sql: DELETE FROM orders WHERE id = ?\n"
       "    each_row: true\n    arguments: id";
   step.side_effects = true;
-  step.passes_rows = true;
   step.implement(declare, bind);
   step.run_before_rows(run_once);
   step.uses_databases(uses);

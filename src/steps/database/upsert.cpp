@@ -128,7 +128,6 @@ void describe(StepSpec<UpsertStepOptions>& step) {
   step.summary = "Inserts the rows whose keys a table lacks, and updates those that differ.";
   step.example = "- upsert: {connection: dw, table: customers, keys: id}";
   step.side_effects = true;
-  step.passes_rows = true;
   step.implement(declare, bind);
   step.uses_databases(uses);
 }

@@ -214,7 +214,6 @@ void describe(StepSpec<WriteTableOptions>& step) {
   step.summary = "Inserts its rows into a table, by the server's bulk path, and passes them on.";
   step.example = "- write_table: {connection: dw, table: orders, truncate: true}";
   step.side_effects = true;
-  step.passes_rows = true;
   step.implement(declare_write_table, bind);
   step.uses_databases(uses);
 }

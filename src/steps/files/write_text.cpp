@@ -298,7 +298,6 @@ void describe(StepSpec<WriteTextOptions>& step) {
   step.summary = "Writes rows to a delimited or fixed-width text file, and passes them on.";
   step.example = "- write_text: out/staff.csv";
   step.side_effects = true;
-  step.passes_rows = true;
   step.implement(declare_write_text, bind);
 }
 

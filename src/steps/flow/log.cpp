@@ -133,7 +133,6 @@ void describe(StepSpec<LogOptions>& step) {
   step.summary = "Writes rows to the log, and passes them on.";
   step.example = "- log: {message: Rejected, fields: [id, error], limit: 20}";
   step.any_fields = true;
-  step.passes_rows = true;
   step.implement(declare, bind);
 }
 

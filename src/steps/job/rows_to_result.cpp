@@ -24,7 +24,6 @@ void describe(StepSpec<NoOptions>& step) {
   step.summary = "Hands its rows to the next job entry. They are held in memory.";
   step.example = "- rows_to_result";
   step.any_fields = true;
-  step.passes_rows = true;
   step.implement(declare_no_options, bind);
 }
 
