@@ -39,6 +39,7 @@ Bound map_batches(SchemaPtr output, BatchMap map);
 /// A step that makes rows and reads none.
 Bound produce(SchemaPtr output, std::function<void(StepContext&)> run);
 
+struct Inclusion;
 struct Partitioning;
 
 /// A kind of step. A copy binds when its first rows arrive, or when its input ends without any.
@@ -54,6 +55,8 @@ struct StepType : ElementType {
   /// What it gives for a row depends on that row and its info streams alone, and it has no side
   /// effect, so a cluster may run it on any share of the rows.
   bool row_wise = false;
+  /// Runs other files through `children`, on database connections of their own.
+  bool runs_children = false;
 
   std::function<Bound(const void*, BindContext&)> bind;
   /// Runs in every copy before any step of the transformation binds or moves a row.
@@ -61,6 +64,8 @@ struct StepType : ElementType {
   std::function<std::vector<DatabaseUse>(const void*, const Scope&)> database_uses;
   /// For a step that is not row-wise, or only with some options. Without it, one task runs it.
   std::function<Partitioning(const void*, const Scope&)> partitioning;
+  /// For a step that stands for another transformation, whose steps then take its place in the run.
+  std::function<Inclusion(const void*, const Scope&)> include;
 };
 
 /// Describes a step type whose options are a Struct.
