@@ -57,6 +57,12 @@ struct StepType : ElementType {
   bool row_wise = false;
   /// Runs other files through `children`, on database connections of their own.
   bool runs_children = false;
+  /// Takes each of its inputs by itself, with `read_input`, and never through `consume`.
+  bool reads_inputs_apart = false;
+  /// Waits for the end of the steps that its options with Role::Step name.
+  bool waits = false;
+  /// Rows may reach it and none leave it, so an Abort after it does not follow from them.
+  bool filters = false;
 
   std::function<Bound(const void*, BindContext&)> bind;
   /// Runs in every copy before any step of the transformation binds or moves a row.

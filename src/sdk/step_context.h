@@ -18,6 +18,12 @@ namespace files {
 class Staging;
 }
 
+/// The rows from one copy of an earlier step.
+struct InputQueue {
+  std::string step;
+  SchemaPtr fields;
+};
+
 /// What a step may ask while it binds. `decant check` binds too, so binding touches no file and
 /// no server.
 class BindContext : public Scope {
@@ -31,6 +37,8 @@ class BindContext : public Scope {
   virtual bool input_was_empty() const = 0;
   /// The fields of an info stream, named by an option with Role::InfoStep.
   virtual SchemaPtr info_fields(std::string_view step) = 0;
+  /// Only for a type that `reads_inputs_apart`. They come in the order of their hops.
+  virtual std::vector<InputQueue> input_queues() { return {}; }
   /// Whether an error hop leaves this step.
   virtual bool has_error_hop() const = 0;
   /// This copy's number from 0, and how many there are.
@@ -73,6 +81,8 @@ class StepContext : public BindContext, public Output {
  public:
   /// The next rows of an info stream; nothing at its end.
   virtual std::optional<Batch> read_info(std::string_view step) = 0;
+  /// The same for one of the `input_queues`.
+  virtual std::optional<Batch> read_input(size_t /*input*/) { return std::nullopt; }
   /// Adds to the step's counts. The engine counts what is read, written and rejected.
   virtual void count(const Counts& more) = 0;
 
