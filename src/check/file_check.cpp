@@ -152,6 +152,11 @@ void check(const graph::Transformation& transformation, const graph::Project& pr
     }
     bind_step(plan, step, context, fields, problems);
   }
+  for (size_t hop = 0; hop < fields.size(); ++hop) {
+    const auto name_of = [&](size_t step) { return plan.steps[step].step->name; };
+    if (!fields[hop]) continue;
+    result.hops.push_back({name_of(plan.hops[hop].from), name_of(plan.hops[hop].to), fields[hop]});
+  }
   note_hand_made_watermarks(plan, uses, problems);
   for (const Diagnostic& note : explain_commits(uses)) {
     problems.push_back(Error(note).at({transformation.file}).diagnostic());
@@ -184,9 +189,19 @@ bool FileCheck::runnable() const {
 }
 
 FileCheck check_file(const std::string& path, const graph::Project& project) {
-  FileCheck result{.file = path, .is_job = to_lower(path).ends_with(".kjb")};
   try {
-    const AnyDocument document = open_document(path, project);
+    return check_document(open_document(path, project), project);
+  } catch (const std::exception&) {
+    return {.file = path,
+            .is_job = to_lower(path).ends_with(".kjb"),
+            .problems = {current_error().at({path}).diagnostic()}};
+  }
+}
+
+FileCheck check_document(const AnyDocument& document, const graph::Project& project) {
+  const std::string& path = common_part(document).file;
+  FileCheck result{.file = path};
+  try {
     for (const graph::Connection& connection : common_part(document).connections)
       result.connections.push_back(connection.name);
     std::visit([&](const auto& graph) { check(graph, project, result); }, document);

@@ -23,9 +23,19 @@ struct FileCheck {
   /// The names of the connections that it declares or uses, as they are written.
   std::vector<std::string> connections;
 
+  /// What a hop carries, where that is known without a run.
+  struct HopFields {
+    std::string from;
+    std::string to;
+    SchemaPtr fields;
+  };
+  std::vector<HopFields> hops;
+
   bool runnable() const;
 };
 
 FileCheck check_file(const std::string& path, const graph::Project& project);
+/// The same for a document that `open_document` gave, or that is not saved yet.
+FileCheck check_document(const AnyDocument& document, const graph::Project& project);
 
 }  // namespace decant

@@ -214,7 +214,10 @@ std::string repository_of(const graph::Document& document, const graph::Project&
 }
 
 AnyDocument open_document(const std::string& path, const graph::Project& project) {
-  AnyDocument loaded = load_document(path);
+  return with_shared_connections(load_document(path), project);
+}
+
+AnyDocument with_shared_connections(AnyDocument loaded, const graph::Project& project) {
   auto& document = std::visit([](auto& graph) -> graph::Document& { return graph; }, loaded);
   if (!document.kettle_behaviour) return loaded;
 

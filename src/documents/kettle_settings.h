@@ -22,5 +22,7 @@ std::string repository_of(const graph::Document& document, const graph::Project&
 
 /// Loads a file to run it, with the connections of shared.xml and of its repository.
 AnyDocument open_document(const std::string& path, const graph::Project& project);
+/// The same for a document that has been read.
+AnyDocument with_shared_connections(AnyDocument loaded, const graph::Project& project);
 
 }  // namespace decant

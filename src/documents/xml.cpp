@@ -11,16 +11,6 @@ namespace {
 
 constexpr int kDeepest = 200;
 
-/// What `<?xml ... encoding="..."?>` names, or a byte order mark.
-std::string declared_charset(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
-  const std::string_view declaration = bytes.substr(0, bytes.find("?>"));
-  const size_t key = declaration.find("encoding");
-  if (!bytes.starts_with("<?xml") || key == std::string_view::npos) return "UTF-8";
-  const size_t start = declaration.find_first_of("\"'", key) + 1;
-  return std::string(declaration.substr(start, declaration.find_first_of("\"'", start) - start));
-}
-
 class TreeReader {
  public:
   TreeReader(std::string_view text, const std::string& path) : text_(text), path_(path) {}
@@ -79,6 +69,15 @@ void write_element(const Node& node, size_t depth, std::string& out) {
 }
 
 }  // namespace
+
+std::string declared_charset(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
+  const std::string_view declaration = bytes.substr(0, bytes.find("?>"));
+  const size_t key = declaration.find("encoding");
+  if (!bytes.starts_with("<?xml") || key == std::string_view::npos) return "UTF-8";
+  const size_t start = declaration.find_first_of("\"'", key) + 1;
+  return std::string(declaration.substr(start, declaration.find_first_of("\"'", start) - start));
+}
 
 Node read_xml(const std::string& path) {
   return parse_xml(read_text_file(path, declared_charset(read_whole_file(path))), path);

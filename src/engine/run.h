@@ -24,6 +24,8 @@ struct Progress {
   Status status = Status::Running;
   Counts counts;
   double seconds = 0;
+  /// The part of them that a step's first copy spent waiting for the steps beside it.
+  double waited_seconds = 0;
 };
 
 /// Sees the rows that a step writes, each once. Steps call it from their own threads.
@@ -87,6 +89,8 @@ struct Launch {
   /// For a graph that a planner made: step types of its own, by name, and where its errors go.
   const PlannedTypes* planned_types = nullptr;
   std::function<void(const Diagnostic&)> on_failure;
+  /// Sees the rows that go to error hops.
+  RowTap rejected_tap;
 };
 
 }  // namespace decant

@@ -194,6 +194,7 @@ void StepCopy::run_map(BatchMap map, std::optional<Batch> batch) {
 }
 
 std::optional<Batch> StepCopy::read(size_t stream) {
+  const WaitClock::Wait wait(waits_);
   std::optional<Batch> batch = inbox_.pop(stream, stop());
   if (batch) count({.read = batch->rows()});
   return batch;
@@ -202,6 +203,7 @@ std::optional<Batch> StepCopy::read(size_t stream) {
 SchemaPtr StepCopy::info_fields(std::string_view step) {
   const size_t stream = run_.plan.info_hop(planned_, step);
   SchemaPtr& fields = info_fields_[stream];
+  const WaitClock::Wait wait(waits_);
   if (!fields) fields = inbox_.fields(stream, stop());
   return fields;
 }
@@ -216,6 +218,7 @@ void StepCopy::send(Router& router, const Batch& batch) {
   throw_if_stopped(stop());
   if (run_.launch.tap) run_.launch.tap(name(), batch);
   count({.written = batch.rows()});
+  const WaitClock::Wait wait(waits_);
   router.send(batch, stop());
 }
 
@@ -239,6 +242,7 @@ void StepCopy::emit_routed(const Batch& batch, const std::vector<TargetRows>& ro
     if (run_.launch.tap) tapped.insert(tapped.end(), rows.begin(), rows.end());
     count({.written = rows.size()});
     Router& router = step.empty() ? ordinary_ : target->second;
+    const WaitClock::Wait wait(waits_);
     router.send(rows.size() == batch.rows() ? batch : batch.take(rows), stop());
   }
   std::ranges::sort(tapped);
@@ -252,6 +256,7 @@ void StepCopy::reject(const Batch& batch, const Rejections& rejections) {
   if (!error_rows_) throw as_error(rejections.front(), before + rejections.front().row + 1);
   const ErrorRows::Outcome outcome = error_rows_->take(batch, rejections, before);
   count({.rejected = outcome.rows.rows()});
+  if (run_.launch.rejected_tap) run_.launch.rejected_tap(name(), outcome.rows);
   errors_.send(outcome.rows, stop());
   if (outcome.broken_limit) throw Error(*outcome.broken_limit);
 }
@@ -272,7 +277,7 @@ Progress StepCopy::progress() const {
   const std::scoped_lock lock(progress_mutex_);
   const std::chrono::duration<double> time =
       (status_ == Status::Running ? Clock::now() : end_) - start_;
-  return {name(), planned_.step->type, status_, counts_, time.count()};
+  return {name(), planned_.step->type, status_, counts_, time.count(), waits_.seconds()};
 }
 
 files::Staging& StepCopy::staging() {

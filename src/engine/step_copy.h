@@ -6,6 +6,7 @@
 #include "engine/error_rows.h"
 #include "engine/router.h"
 #include "engine/run_state.h"
+#include "engine/wait_clock.h"
 
 namespace decant {
 
@@ -89,6 +90,7 @@ class StepCopy final : public Surrounded<StepContext> {
   Status status_ = Status::Running;
   Clock::time_point start_ = Clock::now();
   Clock::time_point end_;
+  WaitClock waits_;
 };
 
 }  // namespace decant
