@@ -1,9 +1,9 @@
-- case: a file alone gives its columns as strings
+- case: a file alone gives its columns their types
   files: {in.csv: "id,name\n1,Ann\n2,Bo"}
   steps:
     - read_csv: in.csv
-  expect_fields: {read_csv: "id String, name String"}
-  expect: {read_csv: [["1", Ann], ["2", Bo]]}
+  expect_fields: {read_csv: "id Integer, name String"}
+  expect: {read_csv: [[1, Ann], [2, Bo]]}
 
 - case: listed fields are found by name, in any letter case and order
   files: {in.csv: "ID, Name ,hired,pay\n 1,Ann,2020-02-29,10.50\n"}
@@ -23,7 +23,7 @@
   files: {in.csv: "\uFEFFsep=;\n\na;b\n\n1;2\n  \n\n"}
   steps:
     - read_csv: in.csv
-  expect: {read_csv: [["1", "2"]]}
+  expect: {read_csv: [[1, 2]]}
 
 - case: UTF-16 is known by its mark
   files: {in.csv: !!binary //5hAAoA6QAKAA==}
@@ -35,13 +35,13 @@
   files: {in.csv: "a\n1\n\n2\n"}
   steps:
     - read_csv: in.csv
-  expect: {read_csv: [["1"], [null], ["2"]]}
+  expect: {read_csv: [[1], [null], [2]]}
 
 - case: a row of separators is NULLs, with a warning
   files: {in.csv: "a,b\n1,2\n,\n"}
   steps:
     - read_csv: in.csv
-  expect: {read_csv: [["1", "2"], [null, null]]}
+  expect: {read_csv: [[1, 2], [null, null]]}
   expect_log: ["in.csv:3 is an empty row", skip_empty_rows]
 
 - case: a title, empty rows, a NULL text and a longer separator
@@ -202,3 +202,45 @@
     - read_csv: {file: in.txt, header: false, separator: "`", quote: "`", fields: line}
   expect:
     read_csv: [['a,"b"'], [c]]
+
+- case: without fields, finds the type that holds every value
+  files:
+    in.csv: |
+      id,zip,price,day,at,ok,doubtful
+      1,01234,1.50,2024-02-01,2024-02-01 10:00,true,01/02/2024
+      2,98765,2,,2024-02-02,FALSE,03/04/2024
+  steps:
+    - read_csv: in.csv
+      name: in
+  expect_fields:
+    in: id Integer, zip String, price BigNumber, day Date, at Timestamp, ok Boolean, doubtful String
+  expect:
+    in:
+      - [1, "01234", "1.50", "2024-02-01T00:00:00Z", "2024-02-01T10:00:00Z", true, 01/02/2024]
+      - [2, "98765", "2", null, "2024-02-02T00:00:00Z", false, 03/04/2024]
+  expect_log: ['may be a date; "date_format" gives the pattern']
+
+- case: date_format, decimal and null_if settle what inference leaves in doubt
+  files:
+    in.csv: "day;amount\n01/02/2024;1.234\nn/a;2.000\n"
+  steps:
+    - read_csv: {file: in.csv, separator: ";", date_format: dd/MM/yyyy, decimal: ",", null_if: n/a}
+      name: in
+  expect:
+    in: [["2024-02-01T00:00:00Z", 1234], [null, 2000]]
+
+- case: without fields, a first row of data is not taken for the header
+  files:
+    in.csv: "1,ann\n2,bob\n"
+  steps:
+    - read_csv: in.csv
+  error: [the first row looks like data]
+
+- case: infer_types turns inference off
+  files:
+    in.csv: "n\n1\n"
+  steps:
+    - read_csv: {file: in.csv, infer_types: false}
+      name: in
+  expect:
+    in: [["1"]]

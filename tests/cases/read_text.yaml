@@ -2,7 +2,7 @@
   files: {d/b.csv: "name,id\nBo,2\n", d/a.csv: "id,name\n1,\"A\nnn\"\n", d/c.txt: "x\n"}
   steps:
     - read_text: {files: d/*.csv, short_name_field: file, row_number_field: n}
-  expect: {read_text: [["1", "A\nnn", 1, a.csv], ["2", Bo, 2, b.csv]]}
+  expect: {read_text: [[1, "A\nnn", 1, a.csv], [2, Bo, 2, b.csv]]}
 
 - case: a later file with more columns loses none silently
   files: {a.csv: "id\n1\n", b.csv: "id,name\n2,Bo\n"}
@@ -20,13 +20,13 @@
   files: {in.csv: "Staff\na,b\nx\\,y,\n\"q\\\"\",2\n3,3\n4,4\ntotal\n"}
   steps:
     - read_text: {files: in.csv, skip_lines: 1, footer: 1, limit: 3, escape: \}
-  expect: {read_text: [["x,y", null], ['q"', "2"], ["3", "3"]]}
+  expect: {read_text: [["x,y", null], ['q"', 2], ["3", 3]]}
 
 - case: spaces after separators are data, with a warning, and empty rows can be dropped
   files: {in.csv: "a, b\n1, 2\n,\n"}
   steps:
     - read_text: {files: in.csv, skip_empty_rows: true}
-  expect: {read_text: [["1", " 2"]]}
+  expect: {read_text: [[1, 2]]}
   expect_log: "trim: both"
 
 - case: a row of the wrong length is an error
@@ -245,3 +245,15 @@
         lenient_dates: true
         date_locale: de_DE
   expect: {read_text: [["2020-02-01T00:00:00Z"]]}
+
+- case: without fields, the types hold the values of every file
+  files:
+    a.csv: "n,code\n1,10\n"
+    b.csv: "code,n\n007,2.5\n"
+  steps:
+    - read_text: "*.csv"
+      name: in
+  expect_fields:
+    in: n BigNumber, code String
+  expect:
+    in: [["1", "10"], ["2.5", "007"]]

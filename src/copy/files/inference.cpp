@@ -1,276 +1,11 @@
 #include "copy/files/inference.h"
 
-#include <algorithm>
-#include <charconv>
-
 #include "copy/files/column_types.h"
-#include "files/regex.h"
-#include "files/table/number_spelling.h"
-#include "values/decimal.h"
-#include "values/digits.h"
-#include "values/iso_8601.h"
 
 namespace decant::copy {
-namespace {
-
-using files::StoredType;
-using Kind = StoredType::Kind;
-
-constexpr size_t kDigitsOfInteger = 18;
-/// Also the most that SQLite holds in a numeric column.
-constexpr size_t kDigitsOfDouble = 15;
-constexpr size_t kDigitsOfWideDecimal = 38;
-constexpr int kMicros = 6;
-/// A column is text for good after this many values of no type, if they are most of it.
-constexpr size_t kEnoughText = 100;
-
-bool is_not_finite(std::string_view text) {
-  return text == "NaN" || text == "Infinity" || text == "-Infinity";
-}
-
-template <typename T>
-std::optional<T> read_whole(std::string_view text) {
-  T value{};
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
-  return problem == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
-
-/// Whether a double holds the number: it prints as it was written, to as many digits.
-bool fits_double(const std::string& plain, const files::NumberSpelling& spelling) {
-  const auto value = read_whole<double>(plain);
-  if (!value || spelling.whole_digits + spelling.scale <= kDigitsOfDouble) return value.has_value();
-  DigitBuffer digits;
-  const auto shortest =
-      Decimal::parse({digits.begin(), std::to_chars(digits.begin(), digits.end(), *value).ptr});
-  const auto written = Decimal::parse(plain);
-  return shortest && written && shortest->compare(*written) == 0;
-}
-
-/// Like "31/12/2020", "1.2.20 10:00", "2020/1/2", "02-Jan-2020" or "Jan 2, 2020".
-bool looks_like_date(std::string_view text) {
-  static const files::Regex pattern(
-      R"((?i)(\d{1,4}([-/.])\d\d?\2\d{1,4}|(\d\d?[-. ]+)?)"
-      R"((jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]+(\d\d?,? )?\d{2,4})([ T].*)?)");
-  return pattern.matches(text);
-}
-
-/// Like "$12.50", "12,5 %" or "3 €".
-bool looks_like_amount(std::string_view text) {
-  static const files::Regex pattern(R"(-?[$€£¥] ?-?\d[\d.,]*|-?\d[\d.,]* ?[$€£¥%])");
-  return pattern.matches(text);
-}
-
-/// The values of a column that are numbers, given one decimal mark.
-struct Numbers {
-  char point;
-  size_t count = 0;
-  size_t whole_digits = 0;
-  size_t scale = 0;
-  bool grouped = false;
-  bool is_floating = false;
-  bool fits_integer = true;
-  bool all_fit_double = true;
-  bool all_fit_decimal = true;
-
-  bool add(std::string_view text, bool is_json) {
-    const auto number = files::NumberSpelling::of(text, point);
-    if (!number) return false;
-    // In CSV, "12E3" is more likely a code.
-    if (number->has_exponent && number->scale == 0 && !is_json &&
-        text.find_first_of("+-", 1) == std::string_view::npos) {
-      return false;
-    }
-    ++count;
-    whole_digits = std::max(whole_digits, number->whole_digits);
-    scale = std::max(scale, number->scale);
-    grouped = grouped || number->grouped;
-    is_floating = is_floating || number->has_exponent;
-    if (number->has_exponent || number->whole_digits + number->scale > kDigitsOfDouble) {
-      add_long(files::plain_number(text, point), *number);
-    }
-    return true;
-  }
-
-  void add_long(const std::string& plain, const files::NumberSpelling& number) {
-    all_fit_double = all_fit_double && fits_double(plain, number);
-    if (fits_integer && number.whole_digits > kDigitsOfInteger) {
-      fits_integer = read_whole<int64_t>(plain).has_value();
-    }
-    if (number.has_exponent || plain.size() > kDigitsOfWideDecimal) {
-      all_fit_decimal = all_fit_decimal && Decimal::parse(plain).has_value();
-    }
-  }
-
-  StoredType type(bool has_not_finite) const {
-    if ((is_floating || has_not_finite) && all_fit_double) return {Kind::Double};
-    if (!all_fit_decimal) return {};
-    if (is_floating || has_not_finite) return {Kind::Decimal};
-    if (scale == 0 && fits_integer) return {Kind::Integer, 64};
-    // Later files may have larger amounts, so it takes the next common size.
-    for (const size_t digits : {kDigitsOfDouble, kDigitsOfInteger, kDigitsOfWideDecimal}) {
-      if (whole_digits + scale > digits) continue;
-      return {Kind::Decimal, static_cast<int>(digits), static_cast<int>(scale)};
-    }
-    return {Kind::Decimal};
-  }
-};
-
-struct Finding {
-  StoredType type;
-  files::TextForm form;
-  /// Why it stays text though it looks like more, and what to do.
-  std::string doubt;
-};
-
-StoredType patterned_type(const std::string& date_format) {
-  if (!files::shows_time(date_format)) return {Kind::Date};
-  const bool has_zone = date_format.find_first_of("XZz") != std::string::npos;
-  return {has_zone ? Kind::Instant : Kind::Timestamp, 0, kMicros};
-}
-
-}  // namespace
-
-/// Counts a column's values by what they could be.
-class Inference::Profile {
- public:
-  Profile(const CsvSettings& settings, bool is_json) : settings_(&settings), is_json_(is_json) {
-    if (settings.date_format.empty()) return;
-    pattern_.emplace(patterned_type(settings.date_format), files::TextForm{settings.date_format});
-  }
-
-  void add(const Column& texts, bool has_strings, const std::string& path,
-           const std::vector<int64_t>& lines) {
-    has_strings_ = has_strings_ || has_strings;
-    ColumnBuilder scratch(patterned_type(settings_->date_format).type());
-    for (size_t row = 0; row < texts.size() && !is_plainly_text(); ++row) {
-      if (texts.is_null(row)) continue;
-      const std::string_view text = is_json_ ? texts.text(row) : trim(texts.text(row));
-      if (text.empty() && !is_json_) continue;
-      if (++values_ == 1) example_ = quoted_value(text);
-      const bool is_patterned = pattern_ && !trim(text).empty() && pattern_->append(text, scratch);
-      patterned_ += is_patterned ? 1 : 0;
-      if (classify(text) || is_patterned) continue;
-      if (++others_ == 1)
-        first_other_ = message("{} at {}:{}", quoted_value(text), path, lines[row]);
-      if (date_like_ + 1 == others_ && looks_like_date(text)) ++date_like_;
-      if (amounts_ + 1 == others_ && looks_like_amount(text)) ++amounts_;
-    }
-  }
-
-  Finding finding(bool has_semicolons) const {
-    if (values_ == 0) return {};
-    if (patterned_ == values_) {
-      return {patterned_type(settings_->date_format), {settings_->date_format}};
-    }
-    if (dates_ == values_) return {{Kind::Date}};
-    if (dates_ + timestamps_ == values_) return {{Kind::Timestamp, 0, kMicros}};
-    if (instants_ == values_) return {{Kind::Instant, 0, kMicros}};
-    if (has_strings_) return {.doubt = doubt()};
-    if (booleans_ == values_) return {{Kind::Boolean}};
-    if (is_all(by_point_) || is_all(by_comma_)) return number_finding(has_semicolons);
-    return {.doubt = doubt()};
-  }
-
-  /// How to read the values as a type that the user chose.
-  files::TextForm form_for(StoredType type, bool has_semicolons) const {
-    if (is_temporal(type.type())) return {patterned_ > 0 ? settings_->date_format : ""};
-    if (!is_json_ && !settings_->decimal.empty()) return {{}, settings_->decimal[0]};
-    return {{}, finding(has_semicolons).form.decimal};
-  }
-
- private:
-  bool is_plainly_text() const { return others_ > kEnoughText && 2 * others_ > values_; }
-  bool is_all(const Numbers& numbers) const {
-    return numbers.count > 0 && numbers.count + not_finite_ == values_;
-  }
-
-  bool classify(std::string_view text) {
-    const bool has_point = by_point_.add(text, is_json_);
-    const bool has_comma = !is_json_ && by_comma_.add(text, false);
-    if (has_point || has_comma) return true;
-    if (is_not_finite(text)) {
-      ++not_finite_;
-    } else if (equals_ignoring_case(text, "true") || equals_ignoring_case(text, "false")) {
-      ++booleans_;
-    } else {
-      return classify_time(text);
-    }
-    return true;
-  }
-
-  bool classify_time(std::string_view text) {
-    static const Zone utc;
-    const auto time = parse_iso_8601(text, utc);
-    // No database would keep a time that is finer than microseconds.
-    if (!time || time->nanos % 1000 != 0) return false;
-    const size_t clock = text.find_first_of("Tt ");
-    if (clock == std::string_view::npos) {
-      ++dates_;
-    } else {
-      ++(text.find_first_of("Zz+-", clock) == std::string_view::npos ? timestamps_ : instants_);
-    }
-    return true;
-  }
-
-  Finding number_finding(bool has_semicolons) const {
-    const auto as = [&](const Numbers& numbers) {
-      const bool is_plain = numbers.point == '.' && !numbers.grouped;
-      return Finding{numbers.type(not_finite_ > 0), {{}, is_plain ? '\0' : numbers.point}};
-    };
-    if (is_json_) return as(by_point_);
-    if (settings_->decimal == "." && is_all(by_point_)) return as(by_point_);
-    if (settings_->decimal == "," && is_all(by_comma_)) return as(by_comma_);
-    if (settings_->decimal.empty()) {
-      // Where semicolons separate, "1.234" may well be over a thousand.
-      const bool may_be_grouped = has_semicolons && is_all(by_comma_) && by_comma_.grouped;
-      if (is_all(by_point_) && !by_point_.grouped && !may_be_grouped) return as(by_point_);
-      if (has_semicolons && !is_all(by_point_) && by_comma_.scale > 0) return as(by_comma_);
-    }
-    return {.doubt = message("values like {} may be numbers; give their decimal mark with "
-                             "--decimal . or --decimal ,",
-                             example_)};
-  }
-
-  std::string doubt() const {
-    if (others_ > 0 && date_like_ == others_) {
-      return message("{} may be a date; --date-format gives the pattern, such as dd/MM/yyyy",
-                     first_other_);
-    }
-    if (others_ > 0 && amounts_ == others_) return message("{} has a unit", first_other_);
-    if (has_strings_) return {};
-    if (2 * others_ >= values_) return {};
-    if (others_ == 0)
-      return "its values are spelled in several ways; see --decimal and --date-format";
-    return message(
-        "most of its values have a type, but not {}; if that means NULL, give --null-text",
-        first_other_);
-  }
-
-  const CsvSettings* settings_;
-  bool is_json_;
-  std::optional<files::TextCodec> pattern_;
-  bool has_strings_ = false;
-  Numbers by_point_{'.'};
-  Numbers by_comma_{','};
-  size_t values_ = 0;
-  size_t not_finite_ = 0;
-  size_t booleans_ = 0;
-  size_t dates_ = 0;
-  size_t timestamps_ = 0;
-  size_t instants_ = 0;
-  size_t patterned_ = 0;
-  /// Values of no type, and how many of them from the first on look like dates, or like amounts.
-  size_t others_ = 0;
-  size_t date_like_ = 0;
-  size_t amounts_ = 0;
-  std::string example_;
-  std::string first_other_;
-};
 
 Inference::Inference(CsvSettings settings, FileFormat format)
     : settings_(std::move(settings)), format_(format) {}
-
-Inference::~Inference() = default;
 
 void Inference::start_file(const std::string& path, const std::string& separator) {
   path_ = path;
@@ -282,9 +17,13 @@ void Inference::add(const files::RawRows& rows) {
   for (size_t index = 0; index < places.size(); ++index) {
     if (places[index] == kAbsent) {
       names_.push_back(rows.names[index]);
-      profiles_.emplace_back(settings_, format_ == FileFormat::JsonLines);
+      profiles_.emplace_back(files::Spellings{.date_format = settings_.date_format,
+                                              .decimal = settings_.decimal,
+                                              .marks_strings = format_ != FileFormat::Csv,
+                                              .has_flags = true});
     }
-    Profile& profile = places[index] == kAbsent ? profiles_.back() : profiles_[places[index]];
+    files::TypeProfile& profile =
+        places[index] == kAbsent ? profiles_.back() : profiles_[places[index]];
     profile.add(rows.texts[index], rows.has_strings[index], path_, rows.lines);
   }
 }
@@ -303,17 +42,15 @@ Layout Inference::finish(const Log& log) const {
       layout.forms.push_back(profiles_[index].form_for(stored_type(column, {}), has_semicolons_));
       continue;
     }
-    const Finding finding = profiles_[index].finding(has_semicolons_);
+    const files::Finding finding = profiles_[index].finding(has_semicolons_);
     layout.shape.columns.push_back(column_of({name, finding.type}));
     layout.forms.push_back(finding.form);
     if (!finding.doubt.empty()) {
       log.warn(message("column \"{}\" is read as text: {}", name, finding.doubt));
     }
-    if (finding.type.kind == Kind::Text) continue;
+    if (finding.type.kind == files::StoredType::Kind::Text) continue;
     typed_names.push_back(name);
-    ColumnBuilder scratch(finding.type.type());
-    header_is_data = header_is_data && !name.empty() && (is_digit(name[0]) || name[0] == '-') &&
-                     files::TextCodec(finding.type, finding.form).append(name, scratch);
+    header_is_data = header_is_data && finding.could_be_value(name);
   }
   if (header_is_data && !typed_names.empty()) {
     throw Error("bad_header", "the first row looks like data: it would name a column {}",

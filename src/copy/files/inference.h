@@ -2,7 +2,7 @@
 
 #include "copy/endpoint.h"
 #include "files/table/raw_rows.h"
-#include "files/table/text_codec.h"
+#include "files/table/type_profile.h"
 
 namespace decant::copy {
 
@@ -16,7 +16,6 @@ struct Layout {
 class Inference {
  public:
   Inference(CsvSettings settings, FileFormat format);
-  ~Inference();
 
   /// The rows that follow are from this file.
   void start_file(const std::string& path, const std::string& separator);
@@ -25,14 +24,12 @@ class Inference {
   Layout finish(const Log& log) const;
 
  private:
-  class Profile;
-
   CsvSettings settings_;
   FileFormat format_;
   std::string path_;
   bool has_semicolons_ = false;
   std::vector<std::string> names_;
-  std::vector<Profile> profiles_;
+  std::vector<files::TypeProfile> profiles_;
 };
 
 }  // namespace decant::copy

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "files/charset.h"
+#include "files/table/number_spelling.h"
 #include "values/unicode.h"
 
 namespace decant::files {
@@ -23,6 +24,10 @@ std::string advice_for(const Field& field) {
   if (!is_numeric(field.type)) return {};
   return "check the field's \"format\", \"decimal\" and \"grouping\"; \"null_if\" names a text for "
          "NULL";
+}
+
+std::string without_grouping(std::string_view text, char point) {
+  return NumberSpelling::of(text, point) ? plain_number(text, point) : std::string(text);
 }
 
 bool is_utf8_throughout(const Column& column) {
@@ -136,7 +141,8 @@ Column RowParser::read_column(size_t index, size_t place, Cells& cells) const {
       column.append_null();
     } else if (keeps_text) {
       column.append_text(text);
-    } else if (!parser.append(text, column)) {
+    } else if (!(spec.point == 0 ? parser.append(text, column)
+                                 : parser.append(without_grouping(text, spec.point), column))) {
       column.append_null();
       cells.problems.push_back(
           {row, index, std::string(text), parser.problem(text), advice_for(spec.field)});

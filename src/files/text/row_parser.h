@@ -14,6 +14,8 @@ struct TextField {
   /// The text that stands for NULL, and the text that is read in place of a NULL.
   std::string null_text;
   std::string default_text;
+  /// For a number that is known to have a NumberSpelling with this point. 0 goes by the format.
+  char point = 0;
 };
 
 /// Rows of a file. A value that has a problem is NULL.

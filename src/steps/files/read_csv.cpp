@@ -4,6 +4,7 @@
 #include "files/file_system.h"
 #include "files/text/csv_reader.h"
 #include "sdk/step.h"
+#include "steps/files/inferred_fields.h"
 #include "steps/files/text_options.h"
 
 namespace decant {
@@ -19,6 +20,7 @@ constexpr Choice kLineEndChoices[] = {
 struct ReadCsvOptions {
   Text file;
   std::vector<InputFieldOptions> fields;
+  InferenceOptions inference;
   bool header = true;
   Text separator = ",";
   Text quote = "\"";
@@ -49,7 +51,8 @@ void declare(ReadCsvOptions& csv, Options& options) {
       .xml("fields/field")
       .help(
           "Found in the header by name; by place with Kettle's behaviour or without a header. "
-          "By default, every column as a string.");
+          "By default, every column, with the type that holds all its values.");
+  declare_inference(csv.inference, options);
   options.flag(csv.header, "header").help("Whether the first row names the columns.");
   options.text(csv.separator, "separator").help("What stands between values.");
   options.text(csv.quote, "quote").xml("enclosure").help("What may stand around a value.");
@@ -137,18 +140,40 @@ class ReadCsv : public Step {
 
   void consume(const Batch& batch, StepContext& context) override {
     for (const std::string& name : file_names_in(batch, name_index_, context.conventions())) {
-      read(context.local_path(name), name, context);
+      if (csv_.fields.empty()) {
+        waiting_.push_back({context.local_path(name), name});
+      } else {
+        read({context.local_path(name), name}, context);
+      }
     }
   }
 
   void finish(StepContext& context) override {
     // One copy already reads on every core.
     const bool leaves_it_to_first = csv_.shared_by_copies && context.copy() > 0;
-    if (!path_.empty() && !leaves_it_to_first) read(path_, context.resolve(csv_.file), context);
+    if (!path_.empty() && !leaves_it_to_first)
+      waiting_.push_back({path_, context.resolve(csv_.file)});
+    if (csv_.fields.empty()) infer_fields(context);
+    for (const File& file : waiting_) read(file, context);
     if (csv_.fields.empty()) context.emit(output_ ? Batch(output_) : Batch());
   }
 
  private:
+  struct File {
+    std::string path;
+    /// As the option or the row spelled it.
+    std::string name;
+  };
+
+  void infer_fields(StepContext& context) {
+    const auto rereads = [](const File& file) { return can_read_twice(file.path); };
+    if (!csv_.inference.infer_types || !std::ranges::all_of(waiting_, rereads)) return;
+    inference_.emplace(csv_.inference, FieldInference::Source::HeadedText);
+    for (const File& file : waiting_) read(file, context);
+    if (!inference_->empty()) set_fields(inference_->fields(context.log()), context);
+    inference_.reset();
+  }
+
   bool adds_file_name() const { return csv_.keep_file_field && !csv_.file_field.empty(); }
 
   void set_fields(std::vector<files::TextField> fields, const Scope& scope) {
@@ -193,32 +218,34 @@ class ReadCsv : public Step {
     const files::Cells names = reader.take_record({.skips_empty_rows = true});
     if (names.rows() == 0) throw missing_header();
     const files::Header header(names, reader.dialect(), charset);
-    if (!parser_) set_fields(header.as_fields(), scope);
+    if (!parser_) set_fields(csv_.inference.as_text(header.as_fields()), scope);
     doubts_.look_at(header, any_trims(csv_.fields), path, scope.log());
     shape.width = header.size();
     return {shape, header.places_of(*parser_->schema(), csv_.fields.empty())};
   }
 
-  void read(const std::string& path, const std::string& name, StepContext& context) try {
+  void read(const File& file, StepContext& context) try {
+    const std::string& path = file.path;
     const auto compression =
         compression_of(files::Compression::ByName, path, context.conventions());
     files::TextSource text(files::open_compressed(path, compression), charset_);
     files::CsvReader reader(text, dialect_, std::max(csv_.skip_lines, 0));
     const Layout layout =
         kettle_ ? kettle_layout(reader) : rfc_layout(reader, path, text.charset().name(), context);
-    if (csv_.add_to_result) context.add_result_file(path);
+    if (csv_.add_to_result && !inference_) context.add_result_file(path);
     if (csv_.header && kettle_) context.count({.input = 1});
     int64_t rows_before = 0;
     reader.read(layout.shape, *parser_, layout.places, [&](const files::TextRows& rows) {
       throw_if_stopped(context.stop());
+      if (inference_) return inference_->add(rows, path, reader.dialect().separator);
       context.count({.input = rows.batch.rows()});
       doubts_.look_at(rows, path, context.log());
-      emit_rows(extended(rows.batch, name, rows_before), rejections_of(rows, path, context),
+      emit_rows(extended(rows.batch, file.name, rows_before), rejections_of(rows, path, context),
                 context);
       rows_before += static_cast<int64_t>(rows.batch.rows());
     });
   } catch (Error& error) {
-    error.at({path});
+    error.at({file.path});
     throw;
   }
 
@@ -256,6 +283,10 @@ class ReadCsv : public Step {
   std::string path_;
   size_t name_index_ = 0;
   std::optional<files::RowParser> parser_;
+  /// Without a list of fields, no file is read until all are known.
+  std::vector<File> waiting_;
+  /// Set while the files are read for their types.
+  std::optional<FieldInference> inference_;
   SchemaPtr output_;
   DoubtfulText doubts_;
 };
@@ -263,6 +294,7 @@ class ReadCsv : public Step {
 Bound bind(const ReadCsvOptions& csv, BindContext& context) {
   require_kettle_behaviour(csv.unquoted_line_breaks, "unquoted_line_breaks", context);
   require_kettle_behaviour(csv.line_ends != LineEnds::Any, "line_ends", context);
+  csv.inference.check(!csv.fields.empty());
   const bool names_null = std::ranges::any_of(
       csv.fields, [](const InputFieldOptions& field) { return !field.null_text.empty(); });
   if (context.conventions().kettle && (csv.skip_empty_rows || names_null)) {

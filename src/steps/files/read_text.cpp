@@ -73,10 +73,11 @@ class ReadText : public Step {
     if (text_.file_field.empty()) {
       const InputFiles input = find_input_files(text_.files, context);
       for (const InputFiles::Missing& missing : input.missing) report(missing, context);
-      for (const FileInfo& file : input.found) read({file}, context);
+      for (const FileInfo& file : input.found) take({file}, context);
     } else if (!text_.file_step.empty()) {
       while (const auto batch = context.read_info(text_.file_step)) read_named(*batch, context);
     }
+    if (!waiting_.empty()) read_waiting(context);
     if (bad_rows_ > 0) {
       context.log().warn(message("{} had errors, which were ignored", counted(bad_rows_, "row")));
     }
@@ -106,13 +107,31 @@ class ReadText : public Step {
     output_ = share(std::move(schema));
   }
 
+  /// Without a list of fields, no file is read until all are known.
+  void take(Reading reading, StepContext& context) {
+    if (!text_.fields.empty() || !matches_header()) return read(std::move(reading), context);
+    waiting_.push_back(std::move(reading));
+  }
+
+  void read_waiting(StepContext& context) {
+    const auto rereads = [](const Reading& each) { return can_read_twice(each.file.path); };
+    if (text_.inference.infer_types && std::ranges::all_of(waiting_, rereads)) {
+      inference_.emplace(text_.inference, FieldInference::Source::HeadedText);
+      for (const Reading& each : waiting_) read({each.file}, context);
+      if (!inference_->empty()) set_fields(inference_->fields(context.log()), context);
+      inference_.reset();
+      taken_ = 0;
+    }
+    for (Reading& each : waiting_) read(std::move(each), context);
+  }
+
   void read_named(const Batch& batch, StepContext& context) {
     if (batch.empty()) return;
     const size_t index = batch.schema()->index(text_.file_field);
     const std::vector<std::string> names = file_names_in(batch, index, context.conventions());
     for (size_t row = 0; row < names.size(); ++row) {
       const std::string path = context.local_path(names[row]);
-      read({files::file_system_of(path).info(path).value_or(FileInfo{path}), batch.slice(row, 1)},
+      take({files::file_system_of(path).info(path).value_or(FileInfo{path}), batch.slice(row, 1)},
            context);
     }
   }
@@ -175,7 +194,7 @@ class ReadText : public Step {
     if (names.failure) throw Error(*names.failure);
     if (names.rows() == 0) throw missing_header();
     const files::Header header(names, reading.cutter.dialect, reading.charset);
-    if (!parser_) set_fields(header.as_fields(), scope);
+    if (!parser_) set_fields(text_.inference.as_text(header.as_fields()), scope);
     doubts_.look_at(header, any_trims(text_.fields), reading.file.path, scope.log());
     reading.cutter.width = header.size();
     reading.places = header.places_of(*parser_->schema(), text_.fields.empty());
@@ -196,9 +215,10 @@ class ReadText : public Step {
     } catch (Error& error) {
       error.at({path});
       if (!text_.ignore_errors || !text_.skip_bad_files) throw;
-      return skip_bad_file(reading.file, error, context);
+      if (!inference_) skip_bad_file(reading.file, error, context);
+      return;
     }
-    if (text_.add_to_result) context.add_result_file(path);
+    if (text_.add_to_result && !inference_) context.add_result_file(path);
     try {
       read_rows(*lines, reading, context);
     } catch (Error& error) {
@@ -236,6 +256,7 @@ class ReadText : public Step {
     work.finish();
     if (kettle_) taken = lines.lines_taken();
     taken_ += taken;
+    if (inference_) return;
     context.count({.input = static_cast<uint64_t>(taken - reading.rows), .updated = kettle_});
   }
 
@@ -272,6 +293,8 @@ class ReadText : public Step {
 
   void deliver(const files::TextRows& rows, const files::RecordBlock& block, Reading& reading,
                StepContext& context) {
+    if (inference_)
+      return inference_->add(rows, reading.file.path, reading.cutter.dialect.separator);
     doubts_.look_at(rows, reading.file.path, context.log());
     const Rows kept = ignore_errors(rows, block, reading, context);
     const Batch own = kept.size() == rows.batch.rows() ? rows.batch : rows.batch.take(kept);
@@ -312,6 +335,9 @@ class ReadText : public Step {
   AddedFields added_;
   SchemaPtr passed_;
   std::optional<files::RowParser> parser_;
+  std::vector<Reading> waiting_;
+  /// Set while the files are read for their types.
+  std::optional<FieldInference> inference_;
   SchemaPtr output_;
   std::vector<Value> last_values_;
   DoubtfulText doubts_;

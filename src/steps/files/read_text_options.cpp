@@ -230,7 +230,8 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
       .xml("fields/field")
       .help(
           "Found in the header by name; by place with Kettle's behaviour or without a header. "
-          "By default, every column as a string.");
+          "By default, every column, with the type that holds all its values.");
+  declare_inference(text.inference, options);
   declare_content(text, options);
   options.flag(text.add_to_result, "add_to_result")
       .xml("add_to_result_filenames")
@@ -252,6 +253,7 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
 }
 
 void check_read_text(const ReadTextOptions& text, const BindContext& context) {
+  text.inference.check(!text.fields.empty());
   require_kettle_behaviour(text.old_rules, "old_rules", context);
   if (!context.conventions().kettle && text.files.empty() == text.file_field.empty()) {
     throw Error("bad_option", "give either \"files\" or \"file_field\"");

@@ -2,6 +2,7 @@
 
 #include "files/text/line_reader.h"
 #include "files/text/line_splitter.h"
+#include "steps/files/inferred_fields.h"
 #include "steps/files/input_files.h"
 #include "steps/files/text_options.h"
 
@@ -24,6 +25,7 @@ struct ReadTextOptions {
 
   std::vector<FileChoice> files;
   std::vector<Field> fields;
+  InferenceOptions inference;
   Layout layout = Layout::Delimited;
   Text separator = ",";
   Text quote = "\"";
