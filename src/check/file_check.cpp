@@ -76,6 +76,18 @@ void note_connections(const ElementType* type, const AnyOptions& options, FileCh
   }
 }
 
+void note_calls(const ElementType* type, const AnyOptions& options, const graph::Element& element,
+                const Surroundings& surroundings, FileCheck& result) {
+  if (type == nullptr || !type->check) return;
+  try {
+    for (Call& call : type->check(options.get(), Surrounded(surroundings.of(element)))) {
+      result.calls.push_back({std::move(call), element.name, element.location});
+    }
+  } catch (const std::exception&) {
+    result.problems.push_back(caught_in(element));
+  }
+}
+
 void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
                std::vector<SchemaPtr>& fields, std::vector<Diagnostic>& problems) {
   try {
@@ -141,6 +153,7 @@ void check(const graph::Transformation& transformation, const graph::Project& pr
   for (size_t index = 0; index < plan.steps.size(); ++index) {
     const PlannedStep& step = plan.steps[index];
     note_connections(step.type, step.options, result);
+    note_calls(step.type, step.options, *step.step, surroundings, result);
     const auto is_its_own = [&](const Diagnostic& each) { return each.step == step.step->name; };
     if (step.type == nullptr || std::ranges::any_of(problems, is_its_own)) continue;
     DryBinding context(surroundings.of(*step.step), plan, step, fields);
@@ -169,16 +182,7 @@ void check(const graph::Job& job, const graph::Project& project, FileCheck& resu
       enter(job, DocumentKind::Job, project, project.variables, project.parameters);
   for (const PlannedEntry& planned : plan_job(job, result.problems)) {
     note_connections(planned.type, planned.options, result);
-    if (planned.type == nullptr || !planned.type->check) continue;
-    const graph::Entry& entry = *planned.entry;
-    try {
-      for (Call& call :
-           planned.type->check(planned.options.get(), Surrounded(surroundings.of(entry)))) {
-        result.calls.push_back({std::move(call), entry.name, entry.location});
-      }
-    } catch (const std::exception&) {
-      result.problems.push_back(caught_in(entry));
-    }
+    note_calls(planned.type, planned.options, *planned.entry, surroundings, result);
   }
 }
 

@@ -109,6 +109,8 @@ void classify_hops(Plan& plan) {
   }
 }
 
+}  // namespace
+
 void mark_survivors(Plan& plan) {
   for (PlannedStep& planned : plan.steps) {
     planned.survives_failure =
@@ -132,8 +134,6 @@ void mark_survivors(Plan& plan) {
     planned.survives_failure |= leads_to_abort[index];
   }
 }
-
-}  // namespace
 
 std::vector<bool> Plan::upstream_of(size_t step) const {
   std::vector<bool> upstream(steps.size());
@@ -165,8 +165,9 @@ Plan plan_transformation(const graph::Transformation& transformation, const Scop
   for (const size_t step : feeding_order(edges, runs)) {
     places[step] = plan.steps.size();
     const graph::Step& written = transformation.steps[step];
-    const StepType* type = own_types != nullptr ? &own_types->at(written.type)
-                                                : find_step_type(written.type, written.syntax);
+    const StepType* type = own_types != nullptr && own_types->contains(written.type)
+                               ? &own_types->at(written.type)
+                               : find_step_type(written.type, written.syntax);
     plan.steps.push_back(plan_step(written, type, scope, problems));
     threads += plan.steps.back().copies;
   }
@@ -196,16 +197,18 @@ Plan plan_transformation(const graph::Transformation& transformation, const Scop
 
 void add_database_uses(const Plan& plan, size_t step, const Scope& scope, TransactionPlan& uses) {
   const PlannedStep& planned = plan.steps[step];
-  if (planned.type == nullptr || !planned.type->database_uses) return;
+  if (planned.type == nullptr) return;
+  if (planned.type->runs_children) uses.step_with_children = planned.name();
+  if (!planned.type->database_uses) return;
   std::vector<std::string> upstream;
   const std::vector<bool> is_upstream = plan.upstream_of(step);
   for (size_t other = 0; other < step; ++other) {
-    if (is_upstream[other]) upstream.push_back(plan.steps[other].step->name);
+    if (is_upstream[other]) upstream.push_back(plan.steps[other].name());
   }
   for (const DatabaseUse& use : planned.type->database_uses(planned.options.get(), scope)) {
     uses.uses.push_back({.use = use,
                          .address = scope.address(use.connection),
-                         .step = planned.step->name,
+                         .step = planned.name(),
                          .survives_failure = planned.survives_failure,
                          .upstream = upstream,
                          .leads_to_abort = planned.leads_to_abort,

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/surroundings.h"
 #include "graph/transformation.h"
 #include "sdk/step.h"
 #include "sdk/transactions.h"
@@ -17,6 +18,17 @@ struct PlannedHop {
   bool is_target = false;
   /// `to` names `from` as an info stream, and reads it when it chooses.
   bool is_info = false;
+  /// At the edge of an included transformation: the one copy of that end which takes part.
+  std::optional<int> only_writer;
+  std::optional<int> only_reader;
+};
+
+/// A transformation that runs in the place of a step.
+struct Included {
+  /// Of that step.
+  std::string name;
+  graph::Transformation transformation;
+  Surroundings surroundings;
 };
 
 struct PlannedStep {
@@ -35,6 +47,13 @@ struct PlannedStep {
   /// It reads rows and no hop brings any, as with a step left over on the canvas.
   bool is_stray() const { return inputs.empty() && !type->source; }
   bool leads_to_abort = false;
+
+  /// Null for a step of the transformation that was planned.
+  std::shared_ptr<const Included> within;
+  /// Tells apart steps that the engine made from one.
+  std::string suffix;
+  /// In the run: "mapping/step" for an included step.
+  std::string name() const { return (within ? within->name + "/" : "") + step->name + suffix; }
 };
 
 /// The steps of a transformation that will run, each after those that feed it.
@@ -54,6 +73,9 @@ using PlannedTypes = std::map<std::string, StepType>;
 Plan plan_transformation(const graph::Transformation& transformation, const Scope& scope,
                          std::vector<Diagnostic>& problems,
                          const PlannedTypes* own_types = nullptr);
+
+/// Sets `survives_failure` and `leads_to_abort` from the hops.
+void mark_survivors(Plan& plan);
 
 /// Adds one step's uses of databases to a transaction plan. `scope` is that step's.
 void add_database_uses(const Plan& plan, size_t step, const Scope& scope, TransactionPlan& uses);

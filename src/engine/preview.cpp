@@ -52,20 +52,24 @@ graph::Transformation harmless_part(const graph::Transformation& whole, const gr
     return !hop.enabled || !needed.contains(to_lower(hop.from));
   });
   for (graph::Step& step : part.steps) {
-    const StepType* type = find_step_type(step.type, step.syntax);
     step.drawn = needed.contains(to_lower(step.name));
-    if (!step.drawn) {
-      make_pass_through(step);
-    } else if (type != nullptr && type->side_effects && !type->source) {
-      log.warn(message("step \"{}\" only passes its rows on, since a preview changes nothing",
-                       step.name));
-      make_pass_through(step);
-    }
+    if (!step.drawn) make_pass_through(step);
   }
+  withhold_side_effects(part, log);
   return part;
 }
 
 }  // namespace
+
+void withhold_side_effects(graph::Transformation& transformation, const Log& log) {
+  for (graph::Step& step : transformation.steps) {
+    const StepType* type = find_step_type(step.type, step.syntax);
+    if (type == nullptr || !type->side_effects || type->source) continue;
+    log.warn(
+        message("step \"{}\" only passes its rows on, since a preview changes nothing", step.name));
+    make_pass_through(step);
+  }
+}
 
 std::optional<std::vector<Batch>> preview_step(const graph::Transformation& transformation,
                                                std::string_view step, size_t rows, Launch launch) {

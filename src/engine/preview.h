@@ -10,4 +10,7 @@ namespace decant {
 std::optional<std::vector<Batch>> preview_step(const graph::Transformation& transformation,
                                                std::string_view step, size_t rows, Launch launch);
 
+/// Makes each step that would change something outside the run only pass its rows on.
+void withhold_side_effects(graph::Transformation& transformation, const Log& log);
+
 }  // namespace decant

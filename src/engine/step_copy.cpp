@@ -54,10 +54,14 @@ Batch with_fields(const Batch& batch, const SchemaPtr& fields) {
       .help("give every input the same types in the same order, with Select values");
 }
 
+Surroundings surroundings_of(const RunState& run, const PlannedStep& planned) {
+  return (planned.within ? planned.within->surroundings : run.surroundings).of(*planned.step);
+}
+
 }  // namespace
 
 StepCopy::StepCopy(RunState& run, size_t step, int copy)
-    : Surrounded(run.surroundings.of(*run.plan.steps[step].step)),
+    : Surrounded(surroundings_of(run, run.plan.steps[step])),
       run_(run),
       planned_(run.plan.steps[step]),
       copy_(copy),
@@ -65,6 +69,7 @@ StepCopy::StepCopy(RunState& run, size_t step, int copy)
       ordinary_(batch_rows()),
       errors_(batch_rows()) {
   enter_step_copy(surroundings_, copy, planned_.copies);
+  surroundings_.name = planned_.name();
   surroundings_.log = log().about(message("{}.{}", name(), copy));
   // A source that keeps a position must not be cut short while its rows go on to commit.
   const bool may_end_early = planned_.inputs.empty() && !planned_.type->side_effects;
@@ -298,12 +303,12 @@ void StepCopy::cannot_undo(std::string what) {
 }
 
 void StepCopy::add_result_rows(const Batch& batch) {
+  // In Kettle a mapping has a result of its own, which nothing reads.
+  if (planned_.within) return;
   const std::scoped_lock lock(run_.mutex);
   run_.result.rows_were_set = true;
   if (!batch.empty()) run_.result.rows.push_back(batch);
 }
-
-Children& StepCopy::children() { throw std::logic_error("no step runs another document"); }
 
 Siblings& StepCopy::siblings() { throw std::logic_error("no step watches another"); }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <map>
 
+#include "engine/child_runs.h"
 #include "engine/error_rows.h"
 #include "engine/router.h"
 #include "engine/run_state.h"
@@ -42,7 +43,7 @@ class StepCopy final : public Surrounded<StepContext> {
   files::Staging& staging() override;
   Transactions& transactions() override { return *run_.transactions; }
   MemoryBudget& memory() override { return run_.launch.runtime.memory; }
-  Children& children() override;
+  Children& children() override { return children_; }
   Siblings& siblings() override;
   const LoggedRun& logged_run() const override;
   std::shared_ptr<void> share_in_run(const std::string& name, std::shared_ptr<void> offer) override;
@@ -72,6 +73,7 @@ class StepCopy final : public Surrounded<StepContext> {
   RunState& run_;
   const PlannedStep& planned_;
   int copy_;
+  ChildRuns children_{run_.launch, *this};
   Inbox inbox_;
   Router ordinary_;
   Router errors_;

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/cancellation.h"
+#include "engine/inclusion.h"
 #include "engine/wiring.h"
 
 namespace decant {
@@ -55,6 +56,7 @@ class TransformationRun {
     std::vector<Diagnostic> problems;
     state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems,
                                       launch.planned_types);
+    include_transformations(state_.plan, state_.surroundings, problems);
     for (const Diagnostic& problem : problems) {
       if (problem.severity == Severity::Error) {
         state_.fail(problem);

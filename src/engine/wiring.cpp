@@ -44,11 +44,14 @@ StepCopies wire(RunState& run) {
     const PlannedHop& hop = plan.hops[index];
     const bool may_spill = may_need_to_spill(plan, index);
     // As in Kettle, equal numbers of copies connect one to one, and others all to all.
-    const bool one_to_one = copies[hop.from].size() == copies[hop.to].size() &&
+    const bool one_to_one = !hop.only_writer && !hop.only_reader &&
+                            copies[hop.from].size() == copies[hop.to].size() &&
                             (!hop.is_info || run.surroundings.conventions.kettle);
     for (const auto& writer : copies[hop.from]) {
       for (const auto& reader : copies[hop.to]) {
         if (one_to_one && writer->copy() != reader->copy()) continue;
+        if (hop.only_writer.value_or(writer->copy()) != writer->copy()) continue;
+        if (hop.only_reader.value_or(reader->copy()) != reader->copy()) continue;
         const size_t lane = reader->inbox().add_lane(hop.is_info ? index : Inbox::kMain);
         if (may_spill) reader->inbox().allow_spill(lane);
         writer->connect(hop, {&reader->inbox(), lane});

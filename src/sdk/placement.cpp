@@ -131,6 +131,10 @@ class Planner {
     if (plan_.mode == CommitMode::Kettle && !plan_.unique_connections) {
       return "the run was asked to commit as Kettle does";
     }
+    if (!plan_.step_with_children.empty() && !plan_.unique_connections) {
+      return message("the file that step \"{}\" runs could need its rows",
+                     plan_.step_with_children);
+    }
     for (const Use& other : uses_) {
       if (plan_.unique_connections || other.runs_once() || !other.shares_database_with(writer)) {
         continue;

@@ -36,6 +36,8 @@ struct TransactionPlan {
   std::vector<PlannedUse> uses;
   CommitMode mode = CommitMode::AtEnd;
   bool unique_connections = false;
+  /// A step that runs other files, whose use of databases cannot be foreseen.
+  std::string step_with_children;
 };
 
 /// For `decant check`: a note for each step that will not commit at the end with the rest, and why.

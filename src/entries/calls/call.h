@@ -2,18 +2,9 @@
 
 #include <functional>
 
-#include "documents/document.h"
 #include "entries/calls/call_options.h"
 
 namespace decant {
-
-/// Looks for the file at its path. Kettle's behaviour also looks beside the caller for a relative
-/// one; for others in the repository, then under each folder above the caller; and lastly for the
-/// name in another letter case.
-Call locate(const CallOptions& call, const Callee& callee, const Scope& scope);
-
-/// Throws unless the file is there and of the callee's kind.
-AnyDocument open_callee(const CallOptions& call, const Callee& callee, const Scope& scope);
 
 /// The value that the entry gives a parameter. `row` has one row, or is null.
 std::string parameter_value(const CallOptions::Parameter& parameter, const Batch* row,

@@ -5,35 +5,6 @@
 namespace decant {
 namespace {
 
-/// Kettle has three ways to say which file is meant, and keeps the stale ones beside the chosen
-/// one.
-std::string kettle_reference(const Node& entry, const Callee& callee) {
-  std::string file = entry.text_at("filename");
-  const std::string name = entry.text_at(callee.name_tag);
-  const std::string method = entry.text_at("specification_method");
-  if (!file.empty() && (name.empty() || !method.starts_with("rep_"))) return file;
-  if (name.empty()) return entry.text_at(callee.id_tag);  // a path, in a file repository
-  const std::string folder = entry.text_at("directory");
-  return folder + (folder.ends_with('/') ? "" : "/") + name;
-}
-
-CustomOption file_option(Text& file, const Callee& callee) {
-  return {.read =
-              [&file, &callee](const Node& node, Syntax syntax) {
-                file = syntax == Syntax::Yaml ? node.text : kettle_reference(node, callee);
-              },
-          .write =
-              [&file](Node& node, Syntax syntax) {
-                if (syntax == Syntax::Yaml) {
-                  node = Node::scalar("", file.raw);
-                } else {
-                  node.add_at("specification_method", "filename");
-                  node.add_at("filename", file.raw);
-                }
-              },
-          .json_schema = R"({"type":"string"})"};
-}
-
 /// Kettle numbers the tags: argument0, argument1...
 CustomOption arguments_option(std::vector<std::string>& arguments) {
   const auto tag = [](size_t index) { return message("argument{}", index); };
@@ -68,10 +39,7 @@ void declare_parameter(CallOptions::Parameter& parameter, Options& options) {
 }  // namespace
 
 void declare_call(CallOptions& call, const Callee& callee, Options& options) {
-  options.custom("file", file_option(call.file, callee))
-      .xml("")
-      .required()
-      .help("Its file, or its folder and name in a repository.");
+  declare_callee(call.file, callee, options);
   options.list(call.parameters, "parameters", declare_parameter)
       .xml("parameters/parameter")
       .help("Values for its parameters.");

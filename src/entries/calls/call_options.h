@@ -1,5 +1,6 @@
 #pragma once
 
+#include "documents/callee.h"
 #include "sdk/entry.h"
 
 // What the entries that run a transformation or a job have in common.
@@ -31,16 +32,8 @@ struct CallOptions {
   LogLevel log_level = LogLevel::Basic;
 };
 
-/// How Kettle spells the things that differ between the two.
-struct Callee {
-  std::string_view noun;
-  std::string_view extension;
-  std::string_view name_tag;
-  std::string_view id_tag;
-};
-inline constexpr Callee kTransformationCallee{"transformation", ".ktr", "transname",
-                                              "trans_object_id"};
-inline constexpr Callee kJobCallee{"job", ".kjb", "jobname", "job_object_id"};
+inline constexpr Callee kTransformationCallee{false, "transname", "directory"};
+inline constexpr Callee kJobCallee{true, "jobname", "directory"};
 
 void declare_call(CallOptions& call, const Callee& callee, Options& options);
 

@@ -44,7 +44,7 @@ void set_parameters(const JobOptions& options, const graph::Job& job, const Batc
 }
 
 void run(const JobOptions& options, EntryContext& context, Result& result) {
-  const auto job = std::get<graph::Job>(open_callee(options, kJobCallee, context));
+  const auto job = std::get<graph::Job>(open_callee(options.file, kJobCallee, context));
   // What one turn of a loop sets, the next one sees.
   Variables variables = context.variables();
   run_children(options, context, result, [&](Child& child, const Batch* row) {
@@ -57,7 +57,7 @@ void run(const JobOptions& options, EntryContext& context, Result& result) {
 }
 
 std::vector<Call> check(const JobOptions& options, const Scope& scope) {
-  return {locate(options, kJobCallee, scope)};
+  return {locate(options.file, kJobCallee, scope)};
 }
 
 void describe(EntrySpec<JobOptions>& entry) {

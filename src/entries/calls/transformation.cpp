@@ -38,7 +38,7 @@ void set_parameters(const TransformationOptions& options, const graph::Document&
 
 void run(const TransformationOptions& options, EntryContext& context, Result& result) {
   const auto transformation =
-      std::get<graph::Transformation>(open_callee(options, kTransformationCallee, context));
+      std::get<graph::Transformation>(open_callee(options.file, kTransformationCallee, context));
   if (options.clear_rows && !options.for_each_row) result.rows.clear();
   run_children(options, context, result, [&](Child& child, const Batch* row) {
     if (options.clear_files) result.files = child.previous.files = {};
@@ -48,7 +48,7 @@ void run(const TransformationOptions& options, EntryContext& context, Result& re
 }
 
 std::vector<Call> check(const TransformationOptions& options, const Scope& scope) {
-  return {locate(options, kTransformationCallee, scope)};
+  return {locate(options.file, kTransformationCallee, scope)};
 }
 
 void describe(EntrySpec<TransformationOptions>& entry) {

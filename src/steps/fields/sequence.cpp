@@ -121,8 +121,9 @@ class CounterSequence : public Step {
                       context.resolve_integer(options_.max, INT64_MAX, "the maximum")};
     std::string name = context.resolve(options_.counter);
     if (name.empty()) name = context.conventions().kettle ? options_.field : context.name();
-    counter_ = std::static_pointer_cast<Counter>(
-        context.share_in_run("counter " + name, std::make_shared<Counter>(range)));
+    counter_ = std::static_pointer_cast<Counter>(context.share_in_run(
+        message("counter {} of {}", name, static_cast<const void*>(&context.document())),
+        std::make_shared<Counter>(range)));
     if (counter_->range() != range) {
       throw Error("bad_option", "steps that share the counter \"{}\" count differently", name)
           .help("give them the same start, increment and maximum, or counters of their own");
