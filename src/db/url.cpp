@@ -1,7 +1,8 @@
 #include "db/url.h"
 
 #include <algorithm>
-#include <charconv>
+
+#include "base/percent.h"
 
 namespace decant::db {
 namespace {
@@ -40,24 +41,17 @@ std::string_view cut_at(std::string_view& text, size_t position) {
   return rest;
 }
 
-std::string percent_decoded(std::string_view text, bool plus_is_space) {
+/// A variable written as %%NAME%% stays as it is.
+std::string decoded_part(std::string_view text, bool plus_is_space) {
   std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char* digits = text.data() + i + 1;
-    unsigned char byte = 0;
-    const size_t close = text.substr(i).starts_with("%%") ? text.find("%%", i + 2) : kNone;
-    if (close != kNone) {
-      plain += text.substr(i, close + 2 - i);
-      i = close + 1;
-    } else if (text[i] == '%' && i + 2 < text.size() &&
-               std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      plain += static_cast<char>(byte);
-      i += 2;
-    } else {
-      plain += plus_is_space && text[i] == '+' ? ' ' : text[i];
-    }
+  while (true) {
+    const size_t open = text.find("%%");
+    const size_t close = open == kNone ? kNone : text.find("%%", open + 2);
+    if (close == kNone) return plain + percent_decoded(text, plus_is_space);
+    plain += percent_decoded(text.substr(0, open), plus_is_space);
+    plain += text.substr(open, close + 2 - open);
+    text.remove_prefix(close + 2);
   }
-  return plain;
 }
 
 class UrlSplitter {
@@ -122,8 +116,7 @@ class UrlSplitter {
       if (name.empty()) continue;
       // Java's URL decoder takes "+" for a space, which a zone such as GMT+8 never means.
       const bool plus_is_space = written_.jdbc && !to_lower(name).ends_with("zone");
-      written_.settings.emplace_back(resolved(name),
-                                     resolved(percent_decoded(value, plus_is_space)));
+      written_.settings.emplace_back(resolved(name), resolved(decoded_part(value, plus_is_space)));
     }
   }
 
@@ -162,7 +155,7 @@ class UrlSplitter {
       const size_t colon = host.find(':', host.starts_with('[') ? host.find(']') : 0);
       ports.emplace_back(cut_at(host, colon));
       if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-      hosts.push_back(percent_decoded(host, false));
+      hosts.push_back(decoded_part(host, false));
     }
     address_.host = join(hosts, ",");
     written_.port = join(ports, ",");
@@ -176,7 +169,7 @@ class UrlSplitter {
     }
     const std::string_view query = cut_at(text, text.find('?'));
     const auto value = [&](std::string_view part) {
-      return substitute ? resolved(percent_decoded(part, false)) : percent_decoded(part, false);
+      return substitute ? resolved(decoded_part(part, false)) : decoded_part(part, false);
     };
     if (const size_t at = text.rfind('@'); has_host && at != kNone) {
       std::string_view user = text.substr(0, at);

@@ -9,7 +9,7 @@
 #include "base/diagnostic.h"
 #include "files/compression.h"
 #include "files/descriptor.h"
-#include "files/staging.h"
+#include "files/journal.h"
 #include "files/zip_archive.h"
 
 namespace decant::files {
@@ -20,6 +20,27 @@ namespace fs = std::filesystem;
 [[noreturn]] void fail(const std::string& path, int number) {
   throw errno_error(message("cannot read {}", path), number).at({path});
 }
+
+[[noreturn]] void fail_to(std::string_view verb, const std::string& path, int number) {
+  throw errno_error(message("cannot {} {}", verb, path), number).at({path});
+}
+
+class WholeFile : public ByteSink {
+ public:
+  WholeFile(const std::string& path, Staging::Mode mode)
+      : sink_(staging_.open(path, mode, false)) {}
+
+  void write(std::string_view bytes) override { sink_->write(bytes); }
+  void close() override {
+    sink_->close();
+    staging_.prepare();
+    staging_.publish();
+  }
+
+ private:
+  Staging staging_;
+  std::unique_ptr<ByteSink> sink_;
+};
 
 class LocalFile : public ByteSource {
  public:
@@ -76,6 +97,65 @@ class LocalFiles : public FileSystem {
 
   std::unique_ptr<ByteSource> open(const std::string& path) const override {
     return std::make_unique<LocalFile>(path);
+  }
+
+  bool is_link(const std::string& path) const override {
+    std::error_code missing;
+    return fs::is_symlink(path, missing);
+  }
+
+  bool is_writable(const std::string& path) const override {
+    return ::access(path.c_str(), W_OK) == 0;
+  }
+
+  std::string real_path(const std::string& path) const override {
+    std::error_code problem;
+    fs::path real = fs::absolute(path, problem);
+    if (!problem) real = fs::weakly_canonical(real, problem);
+    if (problem) fail(path, problem.value());
+    return real.has_filename() ? real : real.parent_path();
+  }
+
+  void make_folder(const std::string& path) const override {
+    std::error_code problem;
+    fs::create_directories(path, problem);
+    if (problem) fail_to("create the folder", path, problem.value());
+  }
+
+  bool remove(const std::string& path) const override {
+    std::error_code problem;
+    const bool was_there = fs::remove(path, problem);
+    if (problem) fail_to("delete", path, problem.value());
+    return was_there;
+  }
+
+  void remove_tree(const std::string& path) const override {
+    // With a final slash, a link would be followed.
+    const fs::path folder(path);
+    std::error_code problem;
+    fs::remove_all(folder.has_filename() ? folder : folder.parent_path(), problem);
+    if (problem) fail_to("delete", path, problem.value());
+  }
+
+  bool rename(const std::string& from, const std::string& to) const override {
+    if (::rename(from.c_str(), to.c_str()) != 0) {
+      const int number = errno;
+      if (number == EXDEV) return false;
+      fail_to(message("move {} to", from), to, number);
+    }
+    sync_folder(fs::absolute(to).parent_path());
+    return true;
+  }
+
+  std::unique_ptr<ByteSink> create(const std::string& path, Staging::Mode mode) const override {
+    return std::make_unique<WholeFile>(path, mode);
+  }
+
+  void set_modified(const std::string& path, int64_t millis) const override {
+    const int64_t within_second = (millis % 1000 + 1000) % 1000;
+    const timespec times[] = {{0, UTIME_OMIT},
+                              {(millis - within_second) / 1000, within_second * 1'000'000}};
+    if (::utimensat(AT_FDCWD, path.c_str(), times, 0) != 0) fail_to("set the time of", path, errno);
   }
 };
 
@@ -171,6 +251,31 @@ class GzipFiles : public FileSystem {
 };
 
 }  // namespace
+
+void FileSystem::make_folder(const std::string& path) const {
+  throw unsupported("write to", scheme_of(path));
+}
+
+bool FileSystem::remove(const std::string& path) const {
+  throw unsupported("delete from", scheme_of(path));
+}
+
+void FileSystem::remove_tree(const std::string& path) const {
+  throw unsupported("delete from", scheme_of(path));
+}
+
+bool FileSystem::rename(const std::string& from, const std::string& /*to*/) const {
+  throw unsupported("move within", scheme_of(from));
+}
+
+std::unique_ptr<ByteSink> FileSystem::create(const std::string& path,
+                                             Staging::Mode /*mode*/) const {
+  throw unsupported("write to", scheme_of(path));
+}
+
+void FileSystem::set_modified(const std::string& path, int64_t /*millis*/) const {
+  throw unsupported("write to", scheme_of(path));
+}
 
 const FileSystem& file_system_of(const std::string& path) {
   static const LocalFiles local;

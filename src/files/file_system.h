@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "files/byte_source.h"
+#include "files/staging.h"
 
 namespace decant::files {
 
@@ -22,7 +23,7 @@ struct FileInfo {
   std::string name() const { return path.substr(path.rfind('/') + 1); }
 };
 
-/// A place that files are read from. Any thread may use it.
+/// A place that holds files. Any thread may use it.
 class FileSystem {
  public:
   virtual ~FileSystem() = default;
@@ -31,6 +32,29 @@ class FileSystem {
   /// What a folder holds, in any order.
   virtual std::vector<FileInfo> list(const std::string& folder) const = 0;
   virtual std::unique_ptr<ByteSource> open(const std::string& path) const = 0;
+
+  /// Whether the path itself is a symbolic link, even one that leads nowhere.
+  virtual bool is_link(const std::string& /*path*/) const { return false; }
+  virtual bool is_writable(const std::string& /*path*/) const { return false; }
+  /// One spelling for each file, with links followed. The file need not be there.
+  virtual std::string real_path(const std::string& path) const { return path; }
+
+  // These act at once, so they are for job entries; a step writes through its Staging. Where a
+  // file system can only be read, they throw "unsupported_scheme".
+
+  /// With the folders above it. One that is there already is no error.
+  virtual void make_folder(const std::string& path) const;
+  /// A file, a link or an empty folder. False when there was none.
+  virtual bool remove(const std::string& path) const;
+  /// A folder with all that it holds. Links are removed and never followed.
+  virtual void remove_tree(const std::string& path) const;
+  /// Within this file system, at one instant, in place of any file at `to`. False, with nothing
+  /// changed, when the two lie on different disks.
+  virtual bool rename(const std::string& from, const std::string& to) const;
+  /// The file appears or grows, whole and durably, when the sink is closed; otherwise it stays as
+  /// it was. Its folder must be there.
+  virtual std::unique_ptr<ByteSink> create(const std::string& path, Staging::Mode mode) const;
+  virtual void set_modified(const std::string& path, int64_t millis) const;
 };
 
 /// The file system of a local path, or of Kettle's `zip:ARCHIVE!/ENTRY` or `gz:FILE`. It touches

@@ -1,7 +1,6 @@
 #include "sqoop/connection.h"
 
-#include <cctype>
-
+#include "base/percent.h"
 #include "base/properties.h"
 #include "db/credentials.h"
 #include "engine/run.h"
@@ -9,14 +8,6 @@
 
 namespace decant::sqoop {
 namespace {
-
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const unsigned char byte : text)
-    encoded += std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte))
-                                       : message("%{:02X}", byte);
-  return encoded;
-}
 
 /// These change how `--direct` fetches the rows, and not which rows.
 bool only_steers_mysqldump(std::string_view word) {
@@ -36,7 +27,7 @@ std::string with_parameters(std::string url, const Properties& parameters) {
       url += message(";{}={{{}}}", name, replace_all(value, "}", "}}"));
     } else {
       url += url.find('?') == std::string::npos ? '?' : '&';
-      url += message("{}={}", name, percent_encoded(value));
+      url += message("{}={}", name, percent_encoded(value, ""));
     }
   }
   return url;
