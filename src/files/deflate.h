@@ -15,9 +15,8 @@ constexpr int kGzipDeflate = MAX_WBITS + 16;
 /// Compresses into a sink that must outlive it.
 class Deflater {
  public:
-  Deflater(ByteSink& sink, int window) : sink_(sink) {
-    const int status =
-        deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY);
+  Deflater(ByteSink& sink, int window, int level = Z_DEFAULT_COMPRESSION) : sink_(sink) {
+    const int status = deflateInit2(&stream_, level, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY);
     if (status != Z_OK) throw std::bad_alloc();
   }
   Deflater(const Deflater&) = delete;
