@@ -11,6 +11,10 @@ else
   cache=${DECANT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/decant}
 fi
 
+# conda-forge's libduckdb has no header. This package by DuckDB's makers has one that fits it.
+duckdb_package=duckdb@1.4.3
+duckdb_package_sha256=502bcc065fabfd50fece0549300d2710063ea540e74a2c57e6c7d36342227186
+
 die() {
   printf 'error: %s\n' "$1" >&2
   [ $# -lt 2 ] || printf '  help: %s\n' "$2" >&2
@@ -71,6 +75,20 @@ environment() {
   echo "$prefix"
 }
 
+install_duckdb_header() {
+  local header=$DECANT_TOOLCHAIN/include/duckdb.h folder
+  [ ! -e "$header" ] || return 0
+  folder=$(mktemp -d "$cache/duckdb-XXXXXX")
+  (cd "$folder" && npm pack --silent "$duckdb_package" >/dev/null) ||
+    die "could not fetch the npm package $duckdb_package"
+  echo "$duckdb_package_sha256  $(echo "$folder"/*.tgz)" | sha256sum --check --status ||
+    die "the npm package $duckdb_package has the wrong checksum"
+  tar -xzOf "$folder"/*.tgz package/src/duckdb/src/include/duckdb.h >"$folder/duckdb.h"
+  chmod a+r "$folder/duckdb.h"
+  mv "$folder/duckdb.h" "$header"
+  rm -r "$folder"
+}
+
 use_toolchain() {
   DECANT_TOOLCHAIN=$(environment environment.yml) || exit 1
   export DECANT_TOOLCHAIN
@@ -79,4 +97,5 @@ use_toolchain() {
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
   export PYTHONDONTWRITEBYTECODE=1 PYTHONNOUSERSITE=1
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PYTHONHOME PYTHONPATH
+  install_duckdb_header
 }

@@ -81,6 +81,9 @@ class Names {
       const int number = ++unnamed_[element.type];
       element.name = number == 1 ? element.type : message("{} {}", element.type, number);
     }
+    if (kind_ == "step" && element.type == "sql" && !element.settings.find("connection")) {
+      element.type = "query";
+    }
     if (!known_.emplace(to_lower(element.name), element.name).second) {
       throw yaml_.error(item, message("another {} is named \"{}\"", kind_, element.name));
     }
