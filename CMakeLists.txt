@@ -38,7 +38,7 @@ room(net curl)
 room(options)
 room(files parquet simdjson snappy zip z bz2 pcre2-8 expat freexl xml2 xslt exslt)
 room(spill)
-room(query)
+room(query ${CMAKE_DL_LIBS})
 room(expr crypto pugixml z)
 room(script)
 room(db pq mariadb sqlite3 odbc odbcinst ${CMAKE_DL_LIBS})
@@ -56,6 +56,13 @@ room(cluster)
 room(sqoop pugixml)
 room(server)
 room(cli)
+
+# What plug-ins build against, laid out as in an installed tree.
+target_include_directories(decant_plugins PRIVATE plugin/include)
+configure_file(plugin/include/decant/plugin.h include/decant/plugin.h COPYONLY)
+configure_file(plugin/cmake/DecantConfig.cmake lib/cmake/Decant/DecantConfig.cmake COPYONLY)
+add_library(example_plugin MODULE EXCLUDE_FROM_ALL examples/plugin/check_digits.cpp)
+target_include_directories(example_plugin PRIVATE plugin/include)
 
 set_source_files_properties(src/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS DECANT_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 
 #include "base/cancellation.h"
 #include "base/version.h"
+#include "plugins/loading.h"
 
 namespace decant::cli {
 namespace {
@@ -148,6 +149,9 @@ bool register_command(Command command) {
 
 int run_command_line(const std::vector<std::string>& words) {
   try {
+    for (const plugins::Plugin& plugin : plugins::load_plugins()) {
+      if (plugin.problem) tell(plugin.problem->render() + "\n");
+    }
     return dispatch(words);
   } catch (const Cancelled&) {
     return kExitFailed;

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/home.h"
 #include "base/secrets.h"
 
 namespace decant::state {
@@ -45,14 +46,8 @@ double seconds_in(const std::string& millis) {
 }
 std::string millis_of(double seconds) { return std::to_string(std::llround(seconds * 1000)); }
 
-std::filesystem::path home_folder() {
-  for (const auto& [variable, rest] : {std::pair{"DECANT_HOME", ""},
-                                       {"XDG_STATE_HOME", "/decant"},
-                                       {"HOME", "/.local/state/decant"}}) {
-    const char* folder = std::getenv(variable);
-    if (folder != nullptr && *folder != '\0')
-      return std::filesystem::absolute(std::string(folder) + rest);
-  }
+std::filesystem::path required_home() {
+  if (const auto folder = home_folder()) return *folder;
   throw Error("no_home", "there is no folder for saved jobs").help("set DECANT_HOME");
 }
 
@@ -88,7 +83,7 @@ bool is_metastore_table(std::string_view name) {
 }
 
 db::Address Metastore::local() {
-  const std::filesystem::path folder = home_folder();
+  const std::filesystem::path folder = required_home();
   make_private_folder(folder);
   return {.driver = db::Driver::Sqlite,
           .product = db::Product::Sqlite,
