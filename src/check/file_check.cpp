@@ -40,6 +40,14 @@ class DryBinding final : public Surrounded<BindContext> {
     const SchemaPtr& fields = fields_[plan_.info_hop(step_, step)];
     return fields ? fields : share({});
   }
+  std::vector<InputQueue> input_queues() override {
+    std::vector<InputQueue> queues;
+    for (const size_t hop : step_.inputs) {
+      const std::string& from = plan_.steps[plan_.hops[hop].from].step->name;
+      queues.push_back({from, info_fields(from)});
+    }
+    return queues;
+  }
   bool has_error_hop() const override { return step_.step->on_error.has_value(); }
   int copy() const override { return 0; }
   int copies() const override { return step_.copies; }

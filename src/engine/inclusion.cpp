@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/preview.h"
+#include "engine/waits.h"
 #include "sdk/inclusion.h"
 
 namespace decant {
@@ -88,6 +89,9 @@ class Includer {
 
   Plan finish() {
     mark_survivors(plan_);
+    // The steps have new places. Each part has been checked for endless waits already.
+    std::vector<Diagnostic> reported;
+    plan_waits(plan_, reported);
     return std::move(plan_);
   }
 
@@ -100,6 +104,7 @@ class Includer {
     }
     step.inputs.clear();
     step.outputs.clear();
+    step.awaited.clear();
     plan_.steps.push_back(std::move(step));
     return plan_.steps.size() - 1;
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "engine/waits.h"
 #include "options/yaml_options.h"
 
 namespace decant {
@@ -125,7 +126,7 @@ void mark_survivors(Plan& plan) {
     PlannedStep& planned = plan.steps[index];
     if (planned.type == nullptr || planned.inputs.empty()) continue;
     leads_to_abort[index] = planned.type->aborts;
-    if (planned.type->aborts || planned.outputs.empty()) continue;
+    if (planned.type->aborts || planned.type->filters || planned.outputs.empty()) continue;
     if (declares_role(planned.type->options_of(planned.options), Role::TargetStep)) continue;
     leads_to_abort[index] = std::ranges::all_of(planned.outputs, [&](size_t hop) {
       return !plan.hops[hop].is_error && leads_to_abort[plan.hops[hop].to];
@@ -192,6 +193,7 @@ Plan plan_transformation(const graph::Transformation& transformation, const Scop
   }
   classify_hops(plan);
   mark_survivors(plan);
+  plan_waits(plan, problems);
   return plan;
 }
 
@@ -201,8 +203,8 @@ void add_database_uses(const Plan& plan, size_t step, const Scope& scope, Transa
   if (planned.type->runs_children) uses.step_with_children = planned.name();
   if (!planned.type->database_uses) return;
   std::vector<std::string> upstream;
-  const std::vector<bool> is_upstream = plan.upstream_of(step);
-  for (size_t other = 0; other < step; ++other) {
+  const std::vector<bool> is_upstream = steps_before(plan, step);
+  for (size_t other = 0; other < plan.steps.size(); ++other) {
     if (is_upstream[other]) upstream.push_back(plan.steps[other].name());
   }
   for (const DatabaseUse& use : planned.type->database_uses(planned.options.get(), scope)) {

@@ -40,6 +40,8 @@ struct PlannedStep {
   /// Indexes into the plan's hops, in the file's order.
   std::vector<size_t> inputs;
   std::vector<size_t> outputs;
+  /// The steps whose end it waits for.
+  std::vector<size_t> awaited;
   /// It holds rejected rows, or records a failure on the way to an Abort, so it runs to its end
   /// when another step fails, and what it wrote stays.
   bool survives_failure = false;

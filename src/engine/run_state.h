@@ -6,6 +6,7 @@
 #include "engine/plan.h"
 #include "engine/run.h"
 #include "engine/surroundings.h"
+#include "engine/waits.h"
 #include "files/staging.h"
 #include "values/calendar.h"
 
@@ -27,6 +28,7 @@ struct RunState {
   std::map<std::string, std::shared_ptr<void>> shared;
   files::Staging main_files;
   files::Staging surviving_files;
+  EndedCopies ended;
 
   std::mutex mutex;
   std::condition_variable copy_ended;

@@ -65,6 +65,7 @@ StepCopy::StepCopy(RunState& run, size_t step, int copy)
       run_(run),
       planned_(run.plan.steps[step]),
       copy_(copy),
+      siblings_(run, step),
       inbox_(batch_rows()),
       ordinary_(batch_rows()),
       errors_(batch_rows()) {
@@ -77,6 +78,14 @@ StepCopy::StepCopy(RunState& run, size_t step, int copy)
                                    : may_end_early           ? run.stop_sources
                                                              : run.stop_main;
   surroundings_.stop = source.get_token();
+}
+
+size_t StepCopy::add_lane(size_t hop) {
+  const PlannedHop& planned = run_.plan.hops[hop];
+  if (!planned_.type->reads_inputs_apart)
+    return inbox_.add_lane(planned.is_info ? hop : Inbox::kMain);
+  queues_.push_back({run_.plan.steps[planned.from].step->name});
+  return inbox_.add_lane(queues_.size() - 1);
 }
 
 void StepCopy::connect(const PlannedHop& hop, Route route) {
@@ -122,9 +131,12 @@ void StepCopy::run() {
   }
   inbox_.abandon();
   close_outputs();
-  const std::scoped_lock lock(progress_mutex_);
-  status_ = status;
-  end_ = Clock::now();
+  {
+    const std::scoped_lock lock(progress_mutex_);
+    status_ = status;
+    end_ = Clock::now();
+  }
+  siblings_.record_end(copy_, progress(), conventions());
 }
 
 void StepCopy::bind_and_run() {
@@ -219,6 +231,18 @@ std::optional<Batch> StepCopy::read_info(std::string_view step) {
   return batch ? std::optional(with_fields(*batch, fields)) : std::nullopt;
 }
 
+std::vector<InputQueue> StepCopy::input_queues() {
+  for (size_t input = 0; input < queues_.size(); ++input) {
+    if (!queues_[input].fields) queues_[input].fields = inbox_.fields(input, stop());
+  }
+  return queues_;
+}
+
+std::optional<Batch> StepCopy::read_input(size_t input) {
+  const std::optional<Batch> batch = read(input);
+  return batch ? std::optional(with_fields(*batch, queues_[input].fields)) : std::nullopt;
+}
+
 void StepCopy::send(Router& router, const Batch& batch) {
   throw_if_stopped(stop());
   if (run_.launch.tap) run_.launch.tap(name(), batch);
@@ -310,7 +334,7 @@ void StepCopy::add_result_rows(const Batch& batch) {
   if (!batch.empty()) run_.result.rows.push_back(batch);
 }
 
-Siblings& StepCopy::siblings() { throw std::logic_error("no step watches another"); }
+Siblings& StepCopy::siblings() { return siblings_; }
 
 const LoggedRun& StepCopy::logged_run() const { throw std::logic_error("no run is logged"); }
 

@@ -17,6 +17,8 @@ class StepCopy final : public Surrounded<StepContext> {
   StepCopy(RunState& run, size_t step, int copy);
 
   Inbox& inbox() { return inbox_; }
+  /// Adds a queue from a copy of the step at the start of that hop, and returns its lane.
+  size_t add_lane(size_t hop);
   void connect(const PlannedHop& hop, Route route);
 
   void run_before_rows();
@@ -28,6 +30,7 @@ class StepCopy final : public Surrounded<StepContext> {
   bool has_input() const override { return inbox_.has_stream(Inbox::kMain); }
   bool input_was_empty() const override { return input_was_empty_; }
   SchemaPtr info_fields(std::string_view step) override;
+  std::vector<InputQueue> input_queues() override;
   bool has_error_hop() const override { return error_rows_.has_value(); }
   int copy() const override { return copy_; }
   int copies() const override { return planned_.copies; }
@@ -39,6 +42,7 @@ class StepCopy final : public Surrounded<StepContext> {
   void reject(const Batch& batch, const Rejections& rejections) override;
 
   std::optional<Batch> read_info(std::string_view step) override;
+  std::optional<Batch> read_input(size_t input) override;
   void count(const Counts& more) override;
   files::Staging& staging() override;
   Transactions& transactions() override { return *run_.transactions; }
@@ -73,6 +77,7 @@ class StepCopy final : public Surrounded<StepContext> {
   RunState& run_;
   const PlannedStep& planned_;
   int copy_;
+  RunSiblings siblings_;
   ChildRuns children_{run_.launch, *this};
   Inbox inbox_;
   Router ordinary_;
@@ -83,6 +88,8 @@ class StepCopy final : public Surrounded<StepContext> {
   SchemaPtr input_ = share({});
   SchemaPtr output_;
   std::map<size_t, SchemaPtr> info_fields_;
+  /// For a step that reads its inputs apart. Each is the stream of its number.
+  std::vector<InputQueue> queues_;
   bool input_was_empty_ = false;
   /// The ordinary input before the batch at hand.
   uint64_t rows_before_ = 0;

@@ -25,9 +25,14 @@ bool closes_a_ring(const Plan& plan, size_t hop) {
 
 bool may_need_to_spill(const Plan& plan, size_t hop) {
   const PlannedStep& reader = plan.steps[plan.hops[hop].to];
+  if (reader.type->reads_inputs_apart && plan.steps[plan.hops[hop].from].copies > 1) return true;
   const bool chooses_its_input =
+      reader.type->reads_inputs_apart ||
       std::ranges::any_of(reader.inputs, [&](size_t input) { return plan.hops[input].is_info; });
-  return chooses_its_input && (reader.copies > 1 || closes_a_ring(plan, hop));
+  // A wait links two steps as a hop does.
+  const bool has_waits = std::ranges::any_of(
+      plan.steps, [](const PlannedStep& step) { return !step.awaited.empty(); });
+  return chooses_its_input && (reader.copies > 1 || has_waits || closes_a_ring(plan, hop));
 }
 
 }  // namespace
@@ -52,7 +57,7 @@ StepCopies wire(RunState& run) {
         if (one_to_one && writer->copy() != reader->copy()) continue;
         if (hop.only_writer.value_or(writer->copy()) != writer->copy()) continue;
         if (hop.only_reader.value_or(reader->copy()) != reader->copy()) continue;
-        const size_t lane = reader->inbox().add_lane(hop.is_info ? index : Inbox::kMain);
+        const size_t lane = reader->add_lane(index);
         if (may_spill) reader->inbox().allow_spill(lane);
         writer->connect(hop, {&reader->inbox(), lane});
       }

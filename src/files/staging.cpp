@@ -5,6 +5,7 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -134,6 +135,16 @@ struct Target {
   std::optional<off_t> size_before;
   std::optional<off_t> size_after;
   bool created = false;
+  /// Some of it is in place already.
+  bool was_revealed = false;
+};
+
+/// What undoes a change that was made before its time.
+struct Revealed {
+  std::string path;
+  Target target;
+  /// Where the file that it replaced is kept, if there was one.
+  std::string displaced;
 };
 
 /// A new hidden name beside a path.
@@ -205,6 +216,45 @@ void undo_append(const std::string& path, const Target& target) {
   }
 }
 
+void prepare_target(const std::string& path, Target& target, Journal* journal) {
+  std::erase_if(target.parts, [](const auto& part) {
+    if (!part->counts) ::unlink(part->path.c_str());
+    return !part->counts;
+  });
+  if (target.parts.empty()) return;
+  if (target.replaces) {
+    merge_parts(target, 1, open_file(target.parts[0]->path, O_WRONLY | O_APPEND, target.shown));
+  } else {
+    append_parts(path, target, journal);
+  }
+}
+
+/// Moves a prepared replacement into place, and the old file aside.
+void replace_early(Revealed& change, Journal* journal) {
+  const std::string& path = change.path;
+  Target& target = change.target;
+  if (::access(path.c_str(), F_OK) == 0) {
+    const std::string aside = name_aside(path, target.shown, journal);
+    // With a second link the path never stands empty, but not every file system has them.
+    if (::link(path.c_str(), aside.c_str()) != 0 && ::rename(path.c_str(), aside.c_str()) != 0) {
+      fail(target.shown);
+    }
+    change.displaced = aside;
+  } else {
+    target.created = true;
+    target.size_before = 0;
+    const auto size = static_cast<int64_t>(fs::file_size(target.parts[0]->path));
+    if (journal != nullptr) journal->record({Intent::Kind::Append, path, {}, -1, size});
+  }
+  if (::rename(target.parts[0]->path.c_str(), path.c_str()) != 0) fail(target.shown);
+  sync_folder(folder_of(path));
+}
+
+void undo(const std::string& path, const Target& target) {
+  for (const auto& part : target.parts) ::unlink(part->path.c_str());
+  undo_append(path, target);
+}
+
 }  // namespace
 
 bool is_staged_name(std::string_view name) {
@@ -214,6 +264,7 @@ bool is_staged_name(std::string_view name) {
 struct Staging::State {
   std::mutex mutex;
   std::map<std::string, Target> targets;
+  std::vector<Revealed> revealed;
   std::vector<std::string> made_folders;
   std::set<std::string> removals;
   std::set<std::string> changed_at_once;
@@ -266,9 +317,12 @@ struct Staging::State {
 Staging::Staging() : state_(std::make_shared<State>()) {}
 
 Staging::~Staging() {
-  for (const auto& [path, target] : state_->targets) {
-    for (const auto& part : target.parts) ::unlink(part->path.c_str());
-    undo_append(path, target);
+  for (const auto& [path, target] : state_->targets) undo(path, target);
+  for (const auto& [path, target, displaced] : state_->revealed | std::views::reverse) {
+    undo(path, target);
+    // Renaming one link of a file onto another leaves both.
+    if (!displaced.empty() && ::rename(displaced.c_str(), path.c_str()) == 0)
+      ::unlink(displaced.c_str());
   }
   for (const auto& folder : state_->made_folders | std::views::reverse) ::rmdir(folder.c_str());
   if (state_->journal) ::unlink(state_->journal->path().c_str());
@@ -297,12 +351,15 @@ std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, boo
         .help("create the folder, or let the step create it");
   }
   Target& target = state_->targets[path];
-  if (mode == Mode::Replace && !target.parts.empty()) {
+  if (mode == Mode::Replace && (!target.parts.empty() || target.was_revealed)) {
     throw Error("written_twice", "{} is written twice, so the first rows would be lost", shown)
         .at({shown})
         .help("give each step or copy a file of its own, or let them all append");
   }
-  if (target.parts.empty()) target = {.shown = shown, .replaces = mode == Mode::Replace};
+  if (target.parts.empty()) {
+    target = {
+        .shown = shown, .replaces = mode == Mode::Replace, .was_revealed = target.was_revealed};
+  }
   const bool goes_on = !target.parts.empty() && !target.parts.back()->in_use;
   Descriptor file = goes_on ? open_file(target.parts.back()->path, O_WRONLY, shown)
                             : create_part(path, target, state_->journal.get());
@@ -327,7 +384,8 @@ bool Staging::has_opened(const std::string& path) const {
   const std::string real = real_path(path);
   const std::scoped_lock lock(state_->mutex);
   const auto found = state_->targets.find(real);
-  return found != state_->targets.end() && !found->second.parts.empty();
+  return found != state_->targets.end() &&
+         (!found->second.parts.empty() || found->second.was_revealed);
 }
 
 void Staging::remove(const std::string& path) {
@@ -365,24 +423,28 @@ bool Staging::recover(const std::string& journal, const std::vector<std::string>
   return Journal::recover(journal, within);
 }
 
-void Staging::prepare() {
+void Staging::reveal() {
   const std::scoped_lock lock(state_->mutex);
   for (auto& [path, target] : state_->targets) {
-    std::erase_if(target.parts, [](const auto& part) {
-      if (!part->counts) ::unlink(part->path.c_str());
-      return !part->counts;
-    });
-    if (target.parts.empty()) continue;
-    if (target.replaces) {
-      merge_parts(target, 1, open_file(target.parts[0]->path, O_WRONLY | O_APPEND, target.shown));
-    } else {
-      append_parts(path, target, state_->journal.get());
-    }
+    const auto in_use = [](const auto& part) { return part->in_use; };
+    if (target.parts.empty() || std::ranges::any_of(target.parts, in_use)) continue;
+    Revealed& change = state_->revealed.emplace_back(path, std::move(target));
+    target = {.shown = change.target.shown, .was_revealed = true};
+    prepare_target(path, change.target, state_->journal.get());
+    if (!change.target.parts.empty()) replace_early(change, state_->journal.get());
   }
+}
+
+void Staging::prepare() {
+  const std::scoped_lock lock(state_->mutex);
+  for (auto& [path, target] : state_->targets) prepare_target(path, target, state_->journal.get());
 }
 
 void Staging::publish() {
   const std::scoped_lock lock(state_->mutex);
+  for (const Revealed& change : std::exchange(state_->revealed, {})) {
+    if (!change.displaced.empty()) ::unlink(change.displaced.c_str());
+  }
   if (state_->journal) {
     state_->publish_by_journal();
     return;

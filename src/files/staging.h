@@ -49,6 +49,10 @@ class Staging {
   /// folders are given, it refuses a journal that names a file outside them.
   static bool recover(const std::string& journal, const std::vector<std::string>& within = {});
 
+  /// Puts the files that no sink has open in place already, so that the run can read them. What
+  /// they replace is kept aside, and comes back if `publish` never comes.
+  void reveal();
+
   /// Does all that can fail for lack of space or rights, and makes it durable. Appends happen
   /// here, and are undone if `publish` never comes.
   void prepare();
