@@ -46,8 +46,24 @@ def peak_megabytes(decant, steps):
             {"rows": {"fields": "text", "data": ["x" * 100]}},
             {"merge_join": {"left": "rows", "right": "wide", "keys": "text"}},
         ],
+        [{"unique": ["id", "text"]}],
+        [{"hold": None}],
+        [
+            {"rows": {"fields": "one", "data": ["x"]}},
+            {"cross_join": None, "from": ["rows", "wide"]},
+        ],
     ],
-    ids=["sort", "many groups", "concat", "median", "all rows", "one key"],
+    ids=[
+        "sort",
+        "many groups",
+        "concat",
+        "median",
+        "all rows",
+        "one key",
+        "unique",
+        "hold",
+        "cross",
+    ],
 )
 def test_ten_times_the_budget_takes_twice_the_budget_at_most(decant, steps):
     assert peak_megabytes(decant, steps) - peak_megabytes(decant, []) < 2 * BUDGET_MB

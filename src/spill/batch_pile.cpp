@@ -13,6 +13,9 @@ void BatchPile::add(const Batch& batch) {
   rows_ += batch.rows();
   bytes_ += batch.bytes();
   if (batch.rows() < kFewRows && batch.bytes() < kFewBytes) {
+    if (!small_.empty() && small_.front().schema() != batch.schema()) {
+      if (!small_.front().schema()->has_types_of(*batch.schema())) join_small();
+    }
     small_.push_back(batch);
     small_rows_ += batch.rows();
     if (small_rows_ >= kFewRows) join_small();

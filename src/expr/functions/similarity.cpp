@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <numeric>
 
 #include "expr/functions/family.h"
+#include "expr/likeness.h"
 #include "expr/phonetic.h"
 #include "values/unicode.h"
 
@@ -9,27 +9,6 @@ namespace decant::expr {
 namespace {
 
 using Units = std::u16string;
-
-/// The fewest insertions, deletions and replacements, and with `swaps` exchanges of neighbours.
-int64_t edits(const Units& one, const Units& two, bool swaps) {
-  std::vector<int64_t> current(two.size() + 1);
-  std::iota(current.begin(), current.end(), 0);
-  std::vector<int64_t> previous = current;
-  std::vector<int64_t> before = current;
-  for (size_t i = 1; i <= one.size(); ++i) {
-    before.swap(previous);
-    previous.swap(current);
-    current[0] = static_cast<int64_t>(i);
-    for (size_t j = 1; j <= two.size(); ++j) {
-      const int cost = one[i - 1] == two[j - 1] ? 0 : 1;
-      current[j] = std::min({previous[j] + 1, current[j - 1] + 1, previous[j - 1] + cost});
-      if (swaps && i > 1 && j > 1 && one[i - 1] == two[j - 2] && one[i - 2] == two[j - 1]) {
-        current[j] = std::min(current[j], before[j - 2] + cost);
-      }
-    }
-  }
-  return current.back();
-}
 
 int64_t levenshtein(const Units& one, const Units& two) { return edits(one, two, false); }
 int64_t damerau(const Units& one, const Units& two) { return edits(one, two, true); }

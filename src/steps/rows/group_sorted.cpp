@@ -39,8 +39,8 @@ class GroupSorted : public Step {
       : options_(std::move(options)),
         plan_(std::move(plan)),
         output_(std::move(output)),
-        changes_(fields_at(*plan_.needed, plan_.keys), conventions),
-        directions_(plan_.keys.size()) {
+        starts_(fields_at(*plan_.needed, plan_.keys), conventions,
+                "sort it by the keys, or use a group step") {
     for (const Aggregate& result : plan_.results) {
       running_.push_back(result.make_running ? result.make_running() : nullptr);
     }
@@ -54,12 +54,7 @@ class GroupSorted : public Step {
 
   void consume(const Batch& batch, StepContext& context) override {
     const Batch rows = needed_of(batch);
-    Rows starts;
-    for (const auto& change : changes_.next(columns_at(rows, plan_.keys), rows.rows())) {
-      if (!context.conventions().kettle) require_order(change);
-      starts.push_back(change.row);
-    }
-    const GroupCut cut(rows.rows(), starts);
+    const GroupCut cut(rows.rows(), starts_.next(columns_at(rows, plan_.keys), rows.rows()));
     aggregation_->add(cut.head_of(rows), cut.head_groups);
     if (cut.ends_groups) end_groups(cut.head_of(batch), cut.head_groups, context);
     aggregation_->add(cut.tail_of(rows), cut.tail_groups);
@@ -77,14 +72,6 @@ class GroupSorted : public Step {
  private:
   Batch needed_of(const Batch& batch) const {
     return batch.selected(plan_.needed, plan_.needed_indexes);
-  }
-
-  /// A key may go up or down, but not both: then a group could come twice.
-  void require_order(const KeyChanges::Change& change) {
-    std::optional<bool>& direction = directions_[change.key];
-    if (!direction) direction = change.in_order;
-    if (*direction == change.in_order) return;
-    throw changes_.unsorted(change, "the input").help("sort it by the keys, or use a group step");
   }
 
   /// `head` has the rows of these groups that are not in `open_rows_`.
@@ -121,8 +108,7 @@ class GroupSorted : public Step {
   SortedGroupOptions options_;
   GroupPlan plan_;
   SchemaPtr output_;
-  KeyChanges changes_;
-  std::vector<std::optional<bool>> directions_;
+  GroupStarts starts_;
   std::optional<Aggregation> aggregation_;
   /// The rows so far of the group that has not ended.
   std::optional<RowBuffer> open_rows_;

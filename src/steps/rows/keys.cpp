@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "values/conversion.h"
 
 namespace decant {
@@ -10,6 +12,18 @@ Rows indexes_of(const Schema& schema, std::span<const std::string> names) {
   Rows indexes;
   for (const std::string& name : names) indexes.push_back(schema.index(name));
   return indexes;
+}
+
+Rows indexes_or_all(const Schema& schema, std::span<const std::string> names) {
+  return names.empty() ? indexes_except(schema, {}) : indexes_of(schema, names);
+}
+
+Rows indexes_except(const Schema& schema, const Rows& indexes) {
+  Rows others;
+  for (size_t index = 0; index < schema.size(); ++index) {
+    if (std::ranges::find(indexes, index) == indexes.end()) others.push_back(index);
+  }
+  return others;
 }
 
 std::vector<Field> fields_at(const Schema& schema, const Rows& indexes) {
@@ -72,6 +86,26 @@ Error KeyChanges::unsorted(const Change& change, std::string_view input) const {
   return Error("unsorted_input", "{} is not sorted: row {} has {} after {}", input,
                rows_before_ + change.row + 1, shown(column.value(change.row)), shown(before))
       .field(field.name);
+}
+
+GroupStarts::GroupStarts(std::vector<Field> keys, const Conventions& conventions,
+                         std::string_view advice)
+    : directions_(keys.size()),
+      changes_(std::move(keys), conventions),
+      requires_order_(!conventions.kettle),
+      advice_(advice) {}
+
+Rows GroupStarts::next(const std::vector<Column>& keys, size_t rows) {
+  Rows starts;
+  for (const KeyChanges::Change& change : changes_.next(keys, rows)) {
+    std::optional<bool>& direction = directions_[change.key];
+    if (!direction) direction = change.in_order;
+    if (requires_order_ && *direction != change.in_order) {
+      throw changes_.unsorted(change, "the input").help(advice_);
+    }
+    starts.push_back(change.row);
+  }
+  return starts;
 }
 
 SpillSettings spill_settings(StepContext& context, const Text& folder) {

@@ -10,6 +10,10 @@ namespace decant {
 
 /// Throws "unknown_field" for a name that the schema lacks.
 Rows indexes_of(const Schema& schema, std::span<const std::string> names);
+/// The same, but no names stand for all fields.
+Rows indexes_or_all(const Schema& schema, std::span<const std::string> names);
+/// The fields that are not among these.
+Rows indexes_except(const Schema& schema, const Rows& indexes);
 std::vector<Field> fields_at(const Schema& schema, const Rows& indexes);
 /// In their own types.
 std::vector<Column> columns_at(const Batch& batch, const Rows& indexes);
@@ -50,6 +54,23 @@ class KeyChanges {
   std::vector<Column> before_;
   size_t rows_ = 0;
   size_t rows_before_ = 0;
+};
+
+/// Finds where groups of adjacent rows begin. Without Kettle's behaviour a key may go up or down,
+/// but not both: then a group could come twice.
+class GroupStarts {
+ public:
+  /// `advice` is the help for an input that is not sorted.
+  GroupStarts(std::vector<Field> keys, const Conventions& conventions, std::string_view advice);
+
+  /// The very first row is not among them.
+  Rows next(const std::vector<Column>& keys, size_t rows);
+
+ private:
+  std::vector<std::optional<bool>> directions_;
+  KeyChanges changes_;
+  bool requires_order_;
+  std::string advice_;
 };
 
 /// `folder` is a step's own choice for its temporary files.

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 namespace decant {
-namespace {
 
-/// A type without a zero, such as Date, keeps its NULLs.
 Column with_zero_for_null(const Column& column, const Field& field) {
   if (!column.may_have_nulls() || !(is_numeric(field.type) || field.type == Type::String)) {
     return column;
@@ -23,8 +21,6 @@ Column with_zero_for_null(const Column& column, const Field& field) {
   }
   return out.finish();
 }
-
-}  // namespace
 
 Aggregation::Aggregation(const GroupPlan& plan, const SpillSettings& spill) : plan_(plan) {
   for (const Aggregate& result : plan.results) {

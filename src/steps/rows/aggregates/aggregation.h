@@ -22,6 +22,9 @@ class Aggregation {
   size_t groups_ = 0;
 };
 
+/// For KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO. A type without a zero, such as Date, keeps its NULLs.
+Column with_zero_for_null(const Column& column, const Field& field);
+
 /// A batch of rows whose groups are adjacent, cut before the last group that begins in it.
 struct GroupCut {
   /// `starts` are the rows that begin a group, apart from the very first one.

@@ -1,0 +1,107 @@
+"""Steps that hold rows back: the steps after them see what was written, and nothing hangs."""
+
+import pytest
+from pipelines import numbers, on, rows, steps
+
+# More than the queues between steps can hold.
+MANY = 300_000
+MANY_ROWS = [
+    {"generate": {"count": MANY, "fields": {"name": "text", "value": "x" * 40}}},
+    {"sequence": "id", "name": "many"},
+]
+COUNT = {"group": {"aggregates": {"name": "n", "function": "count_rows"}}, "name": "count"}
+SLOWLY = {"delay": {"time": 20, "unit": "milliseconds"}}
+
+
+def after(writer, blocker, fields, row):
+    """Steps that give one row, named `go`, once the writer has ended."""
+    trigger = rows(fields, [row], name="trigger")
+    if blocker == "wait_for_steps":
+        return [trigger, {"wait_for_steps": writer, "name": "go"}]
+    hold = {"hold": {"last_only": True}, "from": writer}
+    joined = {"cross_join": None, "from": ["trigger", "hold"]}
+    return [trigger, hold, joined, {"select": [fields.split()[0]], "name": "go"}]
+
+
+@pytest.fixture(params=["postgres", "mysql", "sqlite"])
+def database(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize("blocker", ["wait_for_steps", "hold"])
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_later_query_sees_the_table_even_through_a_view(decant, database, blocker, fails):
+    database("CREATE TABLE loaded (id integer)")
+    database("CREATE VIEW seen AS SELECT id FROM loaded")
+    query = "SELECT id FROM seen WHERE id > ? ORDER BY id"
+    pipeline = steps(
+        numbers(3),
+        SLOWLY,
+        on(database, "write_table", table="loaded"),
+        *after("write_table", blocker, "least integer", [1]),
+        on(database, "read_table", sql=query, parameters_from="go"),
+        *([{"filter": "id = 3"}, {"abort": None}] if fails else []),
+        kettle=True,
+    )
+    assert decant.run(pipeline, status=int(fails)).rows["read_table"] == [[2], [3]]
+    assert database("SELECT count(*) FROM loaded") == [(0 if fails else 3,)]
+
+
+def write_then_read(blocker, append, *more):
+    return steps(
+        numbers(2),
+        SLOWLY,
+        {"write_text": {"file": "out.csv", "append": append}},
+        *after("write_text", blocker, "file string", ["out.csv"]),
+        {"read_csv": {"file_field": "file", "fields": "id"}, "from": "go"},
+        *more,
+    )
+
+
+@pytest.mark.parametrize("blocker", ["wait_for_steps", "hold"])
+@pytest.mark.parametrize(("append", "old"), [(False, None), (False, "id\n9\n"), (True, "id\n9\n")])
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_later_step_reads_the_file_and_a_failure_undoes_it(decant, blocker, append, old, fails):
+    path = decant.write("out.csv", old) if old else decant.folder / "out.csv"
+    failure = [{"filter": "id = '2'"}, {"abort": None}] if fails else []
+    outcome = decant.run(write_then_read(blocker, append, *failure), status=int(fails))
+    ids = ["9", "1", "2"] if append else ["1", "2"]
+    assert outcome.rows["read_csv"] == [[each] for each in ids]
+    if fails:
+        assert (path.read_text() if path.exists() else None) == old
+    else:
+        assert path.read_text().split() == ["id", *ids]
+    assert not list(decant.folder.glob(".decant-*"))
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        [{"pass": None}, {"wait_for_steps": "pass", "from": "many"}],
+        [
+            {"pass": None},
+            rows("id integer", [[1]]),
+            {"wait_for_steps": "pass"},
+            {"lookup": {"table": "wait_for_steps", "keys": "id"}, "from": "many"},
+        ],
+        [{"hold": {"last_only": True}}, {"cross_join": None, "from": ["many", "hold"]}],
+        [{"sort": "id", "copies": 2}, {"merge_sorted": "id"}],
+    ],
+    ids=["fed by the same step", "ring through the wait", "cross join", "sorted copies"],
+)
+def test_a_stream_that_splits_and_waits_for_itself_ends(decant, graph):
+    total = {"write_text": "count.csv"}
+    decant.write("pipeline.yaml", steps(*MANY_ROWS, *graph, COUNT, total))
+    decant("run", "pipeline.yaml", "--memory", "4M")
+    assert (decant.folder / "count.csv").read_text().split() == ["n", str(MANY)]
+
+
+def test_waiting_for_a_mapping_waits_for_the_steps_inside(decant):
+    inner = steps(numbers(2), SLOWLY, {"write_text": "out.csv"})
+    decant.write("inner.yaml", inner)
+    pipeline = steps(
+        {"mapping": "inner.yaml"},
+        *after("mapping", "wait_for_steps", "file string", ["out.csv"]),
+        {"read_csv": {"file_field": "file", "fields": "id"}, "from": "go"},
+    )
+    assert decant.run(pipeline).rows["read_csv"] == [["1"], ["2"]]
