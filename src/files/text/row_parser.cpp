@@ -12,13 +12,6 @@ namespace {
 constexpr std::string_view kNull;
 constexpr std::string_view kEmpty = "";
 
-/// Kettle pads or cuts its NULL text to the length of the value, and ignores letter case.
-bool resembles(std::string_view text, std::string_view null_text) {
-  const size_t shared = std::min(text.size(), null_text.size());
-  return equals_ignoring_case(text.substr(0, shared), null_text.substr(0, shared)) &&
-         text.find_first_not_of(' ', shared) == std::string_view::npos;
-}
-
 std::string advice_for(const Field& field) {
   if (is_temporal(field.type)) return "give the field a \"format\" that fits, such as dd/MM/yyyy";
   if (!is_numeric(field.type)) return {};
@@ -51,6 +44,12 @@ void report_bad_bytes(size_t index, size_t place, const std::string& charset, Ce
 }
 
 }  // namespace
+
+bool resembles(std::string_view text, std::string_view null_text) {
+  const size_t shared = std::min(text.size(), null_text.size());
+  return equals_ignoring_case(text.substr(0, shared), null_text.substr(0, shared)) &&
+         text.find_first_not_of(' ', shared) == std::string_view::npos;
+}
 
 Rejections TextRows::rejections(const std::string& path, std::string_view code) const {
   Rejections all;

@@ -58,4 +58,7 @@ class RowParser {
   SchemaPtr schema_;
 };
 
+/// Kettle pads or cuts its NULL text to the length of the value, and ignores letter case.
+bool resembles(std::string_view text, std::string_view null_text);
+
 }  // namespace decant::files

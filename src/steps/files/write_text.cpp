@@ -5,6 +5,7 @@
 #include "files/text/text_writer.h"
 #include "sdk/step.h"
 #include "steps/files/output_files.h"
+#include "steps/files/printed_format.h"
 
 namespace decant {
 namespace {
@@ -15,48 +16,6 @@ std::string line_end_of(const WriteTextOptions& text, const Scope& scope) {
   constexpr std::string_view kInOrderOfChoices[] = {"", "\n", "\r\n", "\r", ""};
   if (text.line_end == WriteTextOptions::LineEnd::Default) return scope.conventions().line_end;
   return std::string(kInOrderOfChoices[static_cast<size_t>(text.line_end)]);
-}
-
-/// Kettle replaces a listed field's whole format but for an empty mask, and the next steps see it.
-Format kettle_format(Format format, const Format& listed) {
-  if (!listed.mask.empty()) format.mask = listed.mask;
-  format.length = listed.length;
-  format.precision = listed.precision;
-  format.decimal = listed.decimal;
-  format.grouping = listed.grouping;
-  format.currency = listed.currency;
-  format.trim = listed.trim;
-  format.pad = true;
-  return format;
-}
-
-Format overridden(Format format, const Format& listed) {
-  if (!listed.mask.empty()) format.mask = listed.mask;
-  if (listed.length >= 0) format.length = listed.length;
-  if (listed.precision >= 0) format.precision = listed.precision;
-  if (!listed.decimal.empty()) format.decimal = listed.decimal;
-  if (!listed.grouping.empty()) format.grouping = listed.grouping;
-  if (!listed.currency.empty()) format.currency = listed.currency;
-  if (listed.trim != Trim::None) format.trim = listed.trim;
-  return format;
-}
-
-/// Whether Kettle finds a lazy field's format unchanged since it was read, and so writes the text
-/// as it came. It compares the field with a String that has no length and no precision, which an
-/// Integer never matches, and it takes a missing grouping symbol or mask for a difference.
-bool keeps_lazy_text(const Field& field, const std::string& charset) {
-  if (!field.lazy) return false;
-  const Format& read = field.lazy->from().format;
-  const Format& format = field.format;
-  // Kettle looks at a new trim setting only when it then finds the same character set.
-  if ((read.charset == charset ? format.trim : read.trim) != Trim::None) return false;
-  if (field.type == Type::Boolean) return read.trim == Trim::None;
-  if (is_temporal(field.type)) return format.mask == read.mask;
-  if (field.type != Type::Number && field.type != Type::BigNumber) return false;
-  const auto point = [](const Format& of) { return of.decimal.empty() ? "." : of.decimal; };
-  return format.length == -1 && format.precision == -1 && !format.mask.empty() &&
-         format.mask == read.mask && !format.grouping.empty() && format.grouping == read.grouping &&
-         point(format) == point(read) && (format.currency.empty() || format.currency == "$");
 }
 
 SchemaPtr output_of(const WriteTextOptions& text, const BindContext& context) {

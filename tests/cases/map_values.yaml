@@ -1,0 +1,24 @@
+- case: maps in place and into a new field, and a default leaves NULL alone
+  behaviour: kettle
+  steps:
+    - rows: {fields: s, data: [F, f, X, null]}
+    - map_values: {field: s, values: [{from: F, to: female}, {from: X}], as: t, default: other}
+      name: added
+    - map_values: {field: s, values: [{from: F, to: old}, {from: F, to: new}, {to: none}]}
+  expect:
+    map_values: [[new, female], [f, other], [X, null], [none, null]]
+
+- case: keeps a field's type
+  steps:
+    - rows: {fields: {name: n, type: integer}, data: [1, 2]}
+    - map_values: {field: n, values: [{from: 1, to: 10}]}
+  expect:
+    map_values: [[10], [2]]
+
+- case: Kettle spells a Number as Java does
+  behaviour: kettle
+  steps:
+    - rows: {fields: {name: n, type: number}, data: [1]}
+    - map_values: {field: n, as: s, values: [{from: "1", to: plain}, {from: "1.0", to: java}]}
+  expect:
+    map_values: [[1.0, java]]
