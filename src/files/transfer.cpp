@@ -11,18 +11,6 @@ constexpr size_t kBlockBytes = size_t{128} << 10;
 
 std::string real_path(const std::string& path) { return file_system_of(path).real_path(path); }
 
-/// With a check that the source did not change meanwhile, since it is about to be deleted.
-void copy_for_good(const FileInfo& source, const std::string& to, const std::stop_token& stop) {
-  copy_file(source.path, to, stop);
-  const FileInfo after = existing_info(source.path);
-  if (after.size != source.size || after.modified_millis != source.modified_millis) {
-    throw Error("file_changed", "{} changed while it was copied to {}, so it stays", source.path,
-                to)
-        .help("move it once it is complete");
-  }
-  file_system_of(to).set_modified(to, source.modified_millis);
-}
-
 }  // namespace
 
 int64_t read_blocks(ByteSource& source, const std::stop_token& stop,
@@ -57,6 +45,13 @@ bool is_same_file(const std::string& one, const std::string& other) {
   return real_path(one) == real_path(other);
 }
 
+void require_unchanged(const FileInfo& before) {
+  const FileInfo after = existing_info(before.path);
+  if (after.size == before.size && after.modified_millis == before.modified_millis) return;
+  throw Error("file_changed", "{} changed while it was read, so it stays where it is", before.path)
+      .help("wait until it is complete");
+}
+
 bool delete_file(const std::string& path) { return file_system_of(path).remove(path); }
 
 void copy_file(const std::string& from, const std::string& to, const std::stop_token& stop) {
@@ -80,7 +75,10 @@ void Mover::move(const std::string& from, const std::string& to) {
   // A renamed link could lead nowhere from its new folder.
   const bool can_rename = &system == &file_system_of(to) && !system.is_link(from);
   if (!can_rename || !system.rename(from, to)) {
-    copy_for_good(existing_info(from), to, stop_);
+    const FileInfo before = existing_info(from);
+    copy_file(from, to, stop_);
+    require_unchanged(before);
+    file_system_of(to).set_modified(to, before.modified_millis);
     system.remove(from);
   }
   placed_.erase(source);

@@ -18,6 +18,8 @@ std::unique_ptr<ByteSink> create_file(const std::string& path,
 /// Throws "missing_folder" unless it is there, or may be created.
 void require_folder(const std::string& path, bool create);
 bool is_same_file(const std::string& one, const std::string& other);
+/// Throws "file_changed" unless a file is still as it was. Call it before deleting what was copied.
+void require_unchanged(const FileInfo& before);
 /// Throws for a folder that holds anything. False when nothing was there.
 bool delete_file(const std::string& path);
 

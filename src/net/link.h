@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ struct LinkSettings {
 /// Fills a buffer with at least one byte to send, or returns 0 at the end.
 using Sender = std::function<size_t(char* into, size_t size)>;
 using Receiver = std::function<void(std::string_view bytes)>;
+
+/// "smtp://host:25", without the port when it is 0. Throws for what is no host's name or no port.
+std::string server_url(std::string_view scheme, std::string_view host, int64_t port);
 
 /// A URL for messages: without its password, and without the query, which often holds a key.
 std::string shown_url(std::string_view url);
