@@ -1,105 +1,24 @@
-"""Starts and stops throwaway PostgreSQL and MySQL servers on free loopback ports."""
+"""Starts and stops throwaway servers on free loopback ports."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import os
-import pwd
 import secrets
 import shlex
-import shutil
 import signal
-import socket
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+
+from hadoop_servers import start_hbase, start_hdfs, start_hive
+from server_launcher import Launcher, Server, free_port, succeeds
 
 STATE = Path(__file__).resolve().parent.parent / "build" / "servers.json"
-WAIT_SECONDS = 180
-
-
-@dataclass
-class Server:
-    """A running server, whose data is deleted when it stops."""
-
-    url: str
-    pid: int
-    folder: str
-
-    def is_running(self) -> bool:
-        """Tell whether the process is alive and is still this server."""
-        try:
-            return self.folder.encode() in Path(f"/proc/{self.pid}/cmdline").read_bytes()
-        except OSError:
-            return False
-
-    def stop(self) -> None:
-        """End the server at once and delete its data."""
-        if self.is_running():
-            quickest = signal.SIGQUIT if self.url.startswith("postgresql") else signal.SIGKILL
-            os.kill(self.pid, quickest)
-        deadline = time.monotonic() + WAIT_SECONDS
-        while self.is_running() and time.monotonic() < deadline:
-            time.sleep(0.05)
-        shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
-
-
-class Launcher:
-    """Runs a server's programs in a new folder, as "nobody" when we are root."""
-
-    def __init__(self, name: str) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix=f"decant-{name}-"))
-        self.log = self.folder / "log"
-        self.options: dict[str, Any] = {"cwd": self.folder, "stdin": subprocess.DEVNULL}
-        if os.geteuid() == 0:
-            nobody = pwd.getpwnam("nobody")
-            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
-            self.options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-
-    def write(self, name: str, text: str) -> Path:
-        path = self.folder / name
-        path.write_text(text)
-        path.chmod(0o644)
-        return path
-
-    def spawn(self, command: list[str]) -> subprocess.Popen[bytes]:
-        with self.log.open("ab") as log:
-            return subprocess.Popen(
-                command, stdout=log, stderr=log, start_new_session=True, **self.options
-            )
-
-    def run(self, command: list[str]) -> None:
-        if self.spawn(command).wait() != 0:
-            raise self.failure(command)
-
-    def serve(self, command: list[str], probe: list[str], url: str) -> Server:
-        """Start a server and wait until the probe command succeeds."""
-        process = self.spawn(command)
-        deadline = time.monotonic() + WAIT_SECONDS
-        while process.poll() is None and time.monotonic() < deadline:
-            if subprocess.run(probe, capture_output=True, check=False).returncode == 0:
-                return Server(url, process.pid, str(self.folder))
-            time.sleep(0.1)
-        process.kill()
-        raise self.failure(command)
-
-    def failure(self, command: list[str]) -> RuntimeError:
-        log = self.log.read_text(errors="replace")
-        shutil.rmtree(self.folder, ignore_errors=True)
-        return RuntimeError(f"{command[0]} did not start:\n{log}")
 
 
 def start_postgres(durable: bool = False) -> Server:
@@ -129,7 +48,7 @@ def start_postgres(durable: bool = False) -> Server:
     }
     return launcher.serve(
         ["postgres", "-D", str(data), *(f"--{key}={value}" for key, value in settings.items())],
-        ["pg_isready", "--host=127.0.0.1", f"--port={port}"],
+        succeeds(["pg_isready", "--host=127.0.0.1", f"--port={port}"]),
         f"postgresql://decant:{password}@127.0.0.1:{port}/postgres",
     )
 
@@ -159,12 +78,20 @@ def start_mysql(durable: bool = False) -> Server:
             "--default-time-zone=+00:00",
             *([] if durable else ["--innodb-flush-method=nosync"]),
         ],
-        ["mysqladmin", "--no-defaults", "--host=127.0.0.1", f"--port={port}", "ping"],
+        succeeds(["mysqladmin", "--no-defaults", "--host=127.0.0.1", f"--port={port}", "ping"]),
         f"mysql://decant:{password}@127.0.0.1:{port}/decant",
     )
 
 
-STARTERS: dict[str, Callable[[bool], Server]] = {"postgres": start_postgres, "mysql": start_mysql}
+STARTERS: dict[str, Callable[[bool], Server]] = {
+    "postgres": start_postgres,
+    "mysql": start_mysql,
+    "hdfs": start_hdfs,
+    "hive": start_hive,
+    "hbase": start_hbase,
+}
+# The others need a JVM.
+DATABASES = ["postgres", "mysql"]
 
 
 def start(names: Iterable[str], durable: bool) -> dict[str, Server]:
@@ -184,6 +111,14 @@ def variable(name: str) -> str:
     return f"DECANT_TEST_{name.upper()}"
 
 
+def addresses(servers: dict[str, Server]) -> dict[str, str]:
+    return {
+        variable(name): url
+        for own_name, server in servers.items()
+        for name, url in {own_name: server.url, **server.other_urls}.items()
+    }
+
+
 def recorded() -> dict[str, Server]:
     state = json.loads(STATE.read_text()) if STATE.exists() else {}
     return {name: Server(**fields) for name, fields in state.items()}
@@ -196,8 +131,8 @@ def up(names: list[str], durable: bool) -> None:
     STATE.touch(mode=0o600)
     STATE.write_text(json.dumps({name: asdict(server) for name, server in servers.items()}))
     print(f'export PATH={shlex.quote(os.environ["DECANT_TOOLCHAIN"] + "/bin")}:"$PATH"')
-    for name, server in servers.items():
-        print(f"export {variable(name)}={shlex.quote(server.url)}")
+    for name, url in addresses(servers).items():
+        print(f"export {name}={shlex.quote(url)}")
 
 
 def down() -> None:
@@ -206,13 +141,12 @@ def down() -> None:
     STATE.unlink(missing_ok=True)
 
 
-def run_with_servers(command: list[str], durable: bool) -> int:
+def run_with_servers(command: list[str], names: list[str], durable: bool) -> int:
     """Run a command, with a server of its own for each one that the environment does not name."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    servers = start([name for name in STARTERS if variable(name) not in os.environ], durable)
+    servers = start([name for name in names if variable(name) not in os.environ], durable)
     try:
-        urls = {variable(name): server.url for name, server in servers.items()}
-        return subprocess.run(command, env=os.environ | urls, check=False).returncode
+        return subprocess.run(command, env=os.environ | addresses(servers), check=False).returncode
     finally:
         for server in servers.values():
             server.stop()
@@ -221,17 +155,18 @@ def run_with_servers(command: list[str], durable: bool) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--durable", action="store_true", help="sync to disk, as in production")
+    parser.add_argument("--also", action="append", default=[], choices=list(STARTERS))
     parser.add_argument("action", choices=["up", "down", "with"])
     parser.add_argument("words", nargs=argparse.REMAINDER, help="server names, or the command")
     arguments = parser.parse_args()
     if arguments.action == "with":
-        return run_with_servers(arguments.words, arguments.durable)
+        return run_with_servers(arguments.words, DATABASES + arguments.also, arguments.durable)
     if arguments.action == "down":
         down()
     elif unknown := set(arguments.words) - set(STARTERS):
         parser.error(f"no server named {', '.join(unknown)}; choose from {', '.join(STARTERS)}")
     else:
-        up(arguments.words or list(STARTERS), arguments.durable)
+        up(arguments.words or DATABASES, arguments.durable)
     return 0
 
 

@@ -1,0 +1,32 @@
+<!-- The jars of the HBase and the Thrift gateway that tests run. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>decant</groupId>
+  <artifactId>hbase</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-server</artifactId>
+      <version>2.6.1</version>
+      <exclusions>
+        <exclusion><groupId>org.glassfish</groupId><artifactId>javax.el</artifactId></exclusion>
+        <exclusion><groupId>org.glassfish.web</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>hbase-thrift</artifactId>
+      <version>2.6.1</version>
+      <exclusions>
+        <exclusion><groupId>org.glassfish</groupId><artifactId>javax.el</artifactId></exclusion>
+        <exclusion><groupId>org.glassfish.web</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>3.2.6</version>
+    </dependency>
+  </dependencies>
+</project>
