@@ -105,3 +105,24 @@ def test_waiting_for_a_mapping_waits_for_the_steps_inside(decant):
         {"read_csv": {"file_field": "file", "fields": "id"}, "from": "go"},
     )
     assert decant.run(pipeline).rows["read_csv"] == [["1"], ["2"]]
+
+
+@pytest.mark.parametrize("reader", ["other settings", "any SQL"])
+def test_a_step_on_another_connection_sees_the_last_rows_too(decant, postgres, reader):
+    postgres("CREATE TABLE loaded (id integer)")
+    if reader == "any SQL":
+        last = on(postgres, "sql", sql="CREATE TABLE copied AS TABLE loaded", each_row=True)
+    else:
+        url = postgres.url + ("&" if "?" in postgres.url else "?") + "application_name=other"
+        copy = "INSERT INTO copied TABLE loaded"
+        postgres("CREATE TABLE copied (id integer)")
+        last = {"sql": {"connection": url, "sql": copy, "each_row": True}}
+    pipeline = steps(
+        numbers(3),
+        SLOWLY,
+        on(postgres, "write_table", table="loaded", commit_size=2),
+        *after("write_table", "wait_for_steps", "least integer", [1]),
+        last,
+    )
+    decant.run(pipeline)
+    assert postgres("SELECT count(*) FROM copied") == [(3,)]
