@@ -323,6 +323,7 @@ void describe(StepSpec<JoinOptions>& step) {
   step.summary = "Joins two inputs that are sorted by their keys.";
   step.example = "- merge_join: {left: orders, right: customers, keys: customer_id, type: left}";
   step.source = true;
+  step.filters = true;
   step.implement(declare, bind);
 }
 
