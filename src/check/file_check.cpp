@@ -108,7 +108,8 @@ void bind_step(const Plan& plan, const PlannedStep& step, DryBinding& context,
   } catch (const std::exception&) {
     const Diagnostic problem = caught_in(*step.step);
     if (problem.code == "unknown_field" && context.gets_no_rows()) return;
-    if (context.knows_fields() || is_about_support(problem) || problem.code == "windows_path") {
+    const bool needs_no_fields = problem.code == "windows_path" || problem.code == "bad_script";
+    if (context.knows_fields() || is_about_support(problem) || needs_no_fields) {
       problems.push_back(problem);
     }
   }

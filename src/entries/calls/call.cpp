@@ -1,17 +1,10 @@
 #include "entries/calls/call.h"
 
-#include <filesystem>
-
 #include "base/cancellation.h"
-#include "base/plain_file.h"
-#include "values/calendar.h"
 #include "values/conversion.h"
-#include "values/date_pattern.h"
 
 namespace decant {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string text_of(const Batch& row, size_t index, const Scope& scope) {
   return TextPrinter(row.field(index), scope.conventions()).print(row.value(0, index));
@@ -31,20 +24,6 @@ std::vector<std::string> arguments_of(const CallOptions& call, const Batch* row,
   return arguments;
 }
 
-Log log_of(const CallOptions& call, const Scope& scope, Result& result) {
-  // In Kettle's files the name often lingers with the switch off.
-  if (!call.own_log && (scope.conventions().kettle || call.log_file.empty())) return scope.log();
-  if (call.log_file.empty()) throw Error("missing_option", "the log file has no name");
-  std::string path = scope.path(call.log_file);
-  const DateSettings local{.zone = Zone(scope.conventions().zone)};
-  if (call.log_date) path += DatePattern("_yyyyMMdd", local).print(now());
-  if (call.log_time) path += DatePattern("_HHmmss", local).print(now());
-  if (!call.log_extension.empty()) path += "." + scope.resolve(call.log_extension);
-  if (call.log_create_folder) fs::create_directories(fs::absolute(path).parent_path());
-  result.add_files({{.path = path, .kind = ResultFile::Kind::Log, .added = now()}});
-  return also_to_file(scope.log(), path, call.log_append).at_level(call.log_level);
-}
-
 }  // namespace
 
 std::string parameter_value(const CallOptions::Parameter& parameter, const Batch* row,
@@ -58,7 +37,7 @@ std::string parameter_value(const CallOptions::Parameter& parameter, const Batch
 
 void run_children(const CallOptions& call, EntryContext& context, Result& result,
                   const std::function<Result(Child&, const Batch* row)>& run) {
-  const Log log = log_of(call, context, result);
+  const Log log = open_own_log(call.log, context, result);
   const auto run_once = [&](const Batch* row) {
     throw_if_stopped(context.stop());
     Child child{.arguments = arguments_of(call, row, context), .previous = result, .log = log};

@@ -1,7 +1,5 @@
 #include "entries/calls/call_options.h"
 
-#include "entries/log_choices.h"
-
 namespace decant {
 namespace {
 
@@ -56,26 +54,7 @@ void declare_call(CallOptions& call, const Callee& callee, Options& options) {
   options.flag(call.row_as_arguments, "row_as_arguments")
       .xml("arg_from_previous")
       .help("With `for_each_row`, the row's values are the arguments.");
-  options.flag(call.own_log, "own_log")
-      .xml("set_logfile")
-      .help("Writes its log to `log_file` as well.");
-  options.text(call.log_file, "log_file")
-      .xml("logfile")
-      .role(Role::Path)
-      .help("The start of that file's name.");
-  options.text(call.log_extension, "log_extension").xml("logext").help("Its end, without the dot.");
-  options.flag(call.log_date, "log_date").xml("add_date").help("Adds _yyyyMMdd to the name.");
-  options.flag(call.log_time, "log_time").xml("add_time").help("Adds _HHmmss to the name.");
-  options.flag(call.log_append, "log_append")
-      .xml("set_append_logfile")
-      .help("Adds to the file instead of replacing it.");
-  options.flag(call.log_create_folder, "log_create_folder")
-      .xml("create_parent_folder")
-      .help("Makes its folder if need be.");
-  options.choice(call.log_level, "log_level", kLogLevelChoices)
-      .xml("loglevel")
-      .forgiving()
-      .help("How much that log tells.");
+  declare_own_log(call.log, options);
   options.unsupported("slave_server_name", "running on a remote server");
   options.unsupported("cluster", "Kettle's clustered runs");
 }

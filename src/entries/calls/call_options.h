@@ -1,6 +1,7 @@
 #pragma once
 
 #include "documents/callee.h"
+#include "entries/own_log.h"
 #include "sdk/entry.h"
 
 // What the entries that run a transformation or a job have in common.
@@ -22,14 +23,7 @@ struct CallOptions {
   bool for_each_row = false;
   bool row_as_arguments = false;
 
-  bool own_log = false;
-  Text log_file;
-  Text log_extension;
-  bool log_date = false;
-  bool log_time = false;
-  bool log_append = false;
-  bool log_create_folder = false;
-  LogLevel log_level = LogLevel::Basic;
+  OwnLogOptions log;
 };
 
 inline constexpr Callee kTransformationCallee{false, "transname", "directory"};

@@ -1,0 +1,104 @@
+// What a step's scripts have beyond other scripts. ../row_script.cpp calls the exports.
+
+const { define, describeClass, javaString } = require('java_object');
+const { readerOf, rowReader, rowWriter, writerOf } = require('cells');
+const { RowMeta, Surroundings } = require('row_meta');
+const { trackMatches } = require('globals');
+
+let settings;
+let inputMeta;
+let outputMeta;
+let readRow;
+let writeRow;
+/** Of the carried fields: the cells that came in, and what the script was given for them. */
+let cells = [];
+let given = [];
+let row = [];
+
+class Transformation extends Surroundings {
+  getTransMeta() { return this; }
+  getFilename() { return javaString(host.documentFile); }
+}
+describeClass('org.pentaho.di.trans.Trans', Transformation);
+
+class Step extends Surroundings {
+  getStepname() { return this.getName(); }
+  getCopy() { return settings.copy; }
+  getTrans() { return new Transformation(host.documentName, 't'); }
+  getTransMeta() { return this.getTrans(); }
+  getInputRowMeta() { return inputMeta; }
+  getOutputRowMeta() { return outputMeta; }
+  getLinesRead() { return host.rowCounts().r; }
+  getLinesWritten() { return host.rowCounts().w; }
+  getLinesRejected() { return host.rowCounts().e; }
+  putRow(meta, values) { host.putRow(writeRow(values)); }
+  putError(meta, values, count, description, field, code) {
+    host.putError(rowWriter(settings.input)(values), Number(count), description ?? '', field ?? '', code ?? '');
+  }
+}
+describeClass('org.pentaho.di.trans.step.BaseStep', Step);
+
+function createRowCopy(size) {
+  const values = settings.compatible ? readRow(cells) : row;
+  return Array.from({ length: Math.round(size) }, (unused, index) => values[index] ?? null);
+}
+
+function LoadScriptFromTab(...names) {
+  for (const name of names) {
+    if (name in settings.tabs) host.runScript(name, settings.tabs[name]);
+    else host.log('Basic', `There is no script "${name}" to load.`);
+  }
+}
+
+exports.functions = {
+  createRowCopy,
+  LoadScriptFromTab,
+  getInputRowMeta: () => inputMeta,
+  getOutputRowMeta: () => outputMeta,
+  getProcessCount: (kind) => host.rowCounts()[`${kind}`.toLowerCase()] ?? 0,
+  putRow: (values) => host.putRow(writeRow(values)),
+};
+
+exports.setUp = (chosen) => {
+  settings = chosen;
+  inputMeta = new RowMeta(settings.input);
+  outputMeta = new RowMeta(settings.output);
+  readRow = rowReader(settings.input);
+  writeRow = rowWriter(settings.output);
+  if (settings.tracksMatches) trackMatches();
+  define(globalThis, {
+    ...exports.functions,
+    _step_: new Step(host.name, 't'),
+    _TransformationName_: host.documentName,
+    rowMeta: inputMeta,
+    CONTINUE_TRANSFORMATION: 0,
+    SKIP_TRANSFORMATION: 1,
+    ABORT_TRANSFORMATION: -1,
+    ERROR_TRANSFORMATION: -2,
+  });
+};
+
+exports.beginRow = (carried) => {
+  cells = carried;
+  if (!settings.compatible) {
+    given = readRow(cells);
+    row = [...given];
+    globalThis.row = row;
+    return;
+  }
+  const { Row, Value } = require('value');
+  row = [];
+  settings.carried.forEach((field, i) => { row[field] = new Value(settings.input[field], cells[i]); });
+  if (settings.wholeRows) globalThis.row = new Row(row);
+  for (const field of settings.named) globalThis[settings.input[field].name] = row[field];
+};
+
+/** The cells of the carried fields, with what the script did to them. */
+exports.endRow = () => settings.carried.map((field, i) => {
+  if (!settings.returned[i]) return null;
+  const { type } = settings.input[field];
+  if (settings.compatible) return row[field].$as(type);
+  return row[i] === given[i] ? cells[i] : writerOf(type)(row[i] ?? null);
+});
+
+Object.assign(exports, { readerOf, writerOf });

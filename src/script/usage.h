@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "script/source.h"
+#include "script/tokens.h"
+
+namespace decant::script {
+
+/// What some scripts do with names, as far as their text tells, so that a row costs only what they
+/// use. They must outlive this.
+class Usage {
+ public:
+  explicit Usage(std::span<const Source> scripts);
+
+  /// Whether they might read a variable or member of this name.
+  bool may_name(std::string_view name) const;
+  /// Whether "a" would do for this variable wherever they use `new String("a")`.
+  bool sees_only_value(std::string_view name) const;
+  /// The first argument of each call of a function, unless one is not a plain string.
+  std::optional<std::vector<std::string>> first_arguments(std::string_view function) const;
+
+ private:
+  std::span<const Source> scripts_;
+  std::vector<Tokens> tokens_;
+  bool computes_names_ = false;
+  bool loads_files_ = false;
+};
+
+}  // namespace decant::script
