@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "check/survey.h"
+#include "check/tag_check.h"
 #include "cli/project_flags.h"
 #include "cli/table.h"
 
@@ -82,9 +83,13 @@ std::string summary(const std::vector<SurveyedFile>& files) {
 }
 
 int check(const Arguments& arguments) {
-  const std::vector<SurveyedFile> files = survey(
+  std::vector<SurveyedFile> files = survey(
       arguments.operands(), [&](const std::string& path) { return project_of(path, arguments); });
-  for (const SurveyedFile& file : files) {
+  for (SurveyedFile& file : files) {
+    if (arguments.has("--tags") && file.runnable()) {
+      const std::vector<Diagnostic> notes = note_unknown_tags(load_document(file.file));
+      file.problems.insert(file.problems.end(), notes.begin(), notes.end());
+    }
     if (arguments.has("--json")) {
       if (file.was_asked_for) print(json_line(file, files));
     } else if (files.size() == 1 || !file.problems.empty()) {
@@ -101,7 +106,9 @@ const bool registered = register_command({
     .summary = "Says whether files can run, and if not why, without running or connecting",
     .least_operands = 1,
     .most_operands = kAnyNumber,
-    .flags = with_project_flags({{"--json", "", "Prints a line of JSON for each file"}}),
+    .flags = with_project_flags(
+        {{"--json", "", "Prints a line of JSON for each file"},
+         {"--tags", "", "Notes each tag of a Kettle step that decant has no use for"}}),
     .run = check,
 });
 
