@@ -65,6 +65,10 @@ configure_file(plugin/cmake/DecantConfig.cmake lib/cmake/Decant/DecantConfig.cma
 add_library(example_plugin MODULE EXCLUDE_FROM_ALL examples/plugin/check_digits.cpp)
 target_include_directories(example_plugin PRIVATE plugin/include)
 
+file(GLOB xml_sources CONFIGURE_DEPENDS src/files/xml/*.cpp)
+set_source_files_properties(${xml_sources} PROPERTIES
+  COMPILE_OPTIONS "-isystem;${DEPENDENCY_HEADERS}/libxml2")
+
 set_source_files_properties(src/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS DECANT_VERSION="${PROJECT_VERSION}")
 

@@ -27,6 +27,11 @@ std::string read_whole_file(const std::string& path) {
 }
 
 std::string read_text_file(const std::string& path, const std::string& charset) {
+  return text_of_file(read_whole_file(path), path, charset);
+}
+
+std::string text_of_file(const std::string& bytes, const std::string& path,
+                         const std::string& charset) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUConverterPointer converter(ucnv_open(charset.c_str(), &status));
   if (U_FAILURE(status) != 0) {
@@ -34,7 +39,6 @@ std::string read_text_file(const std::string& path, const std::string& charset) 
   }
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                       &status);
-  const std::string bytes = read_whole_file(path);
   const icu::UnicodeString decoded(bytes.data(), static_cast<int32_t>(bytes.size()),
                                    converter.getAlias(), status);
   if (U_FAILURE(status) != 0) {

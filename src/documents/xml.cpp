@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.h"
 #include "base/file_text.h"
+#include "files/xml/xml_text.h"
 
 namespace decant {
 namespace {
@@ -80,7 +81,8 @@ std::string declared_charset(std::string_view bytes) {
 }
 
 Node read_xml(const std::string& path) {
-  return parse_xml(read_text_file(path, declared_charset(read_whole_file(path))), path);
+  const std::string bytes = read_whole_file(path);
+  return parse_xml(text_of_file(bytes, path, files::declared_xml_charset(bytes)), path);
 }
 
 Node parse_xml(const std::string& text, const std::string& path) {
