@@ -13,6 +13,10 @@ Links links_of(const graph::Step& step) {
     const Options options = type->options_of(values);
     links = {type->source, texts_with_role(options, Role::InfoStep),
              texts_with_role(options, Role::TargetStep)};
+    // One that reads its documents from a field follows the step above it, like any other.
+    if (links.infos.empty() && !texts_with_role(options, Role::InputField).empty()) {
+      links.is_source = false;
+    }
   }
   if (step.on_error) links.targets.push_back(step.on_error->target);
   return links;

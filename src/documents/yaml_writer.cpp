@@ -181,7 +181,7 @@ Node write(const graph::Transformation& original) {
 
     const StepType* type = find_step_type(step->type, step->syntax);
     Node& item = items.add(write_element(*step, step->name, type));
-    if (!from.empty() || type == nullptr || !type->source) item.add(names_node("from", from));
+    if (!from.empty() || !links_of(*step).is_source) item.add(names_node("from", from));
     if (!disabled_from.empty()) item.add(names_node("disabled_from", disabled_from));
     if (step->copies.raw != "1") add_text(item, "copies", step->copies.raw);
     const bool could_deal =

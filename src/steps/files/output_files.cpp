@@ -76,7 +76,7 @@ OutputFiles::File OutputFiles::named(const std::string& base, std::optional<int6
     extension = take_extension(stem);
   }
   stem += suffix_;
-  if (part) stem += message("_{}", *part);
+  if (part) stem += message("_{:0{}}", *part, part_digits_);
   const bool omits_extension = conventions_.kettle && compression == Compression::Zip;
   return {stem + (omits_extension ? "" : extension) + packed, compression,
           stem.substr(stem.rfind('/') + 1) + extension};

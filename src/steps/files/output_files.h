@@ -28,6 +28,8 @@ class OutputFiles {
   File& file(const std::string& base, std::optional<int64_t> part, StepContext& context);
   void write(File& file, std::string_view bytes, StepContext& context);
   void close(File& file);
+  /// The number of a part gets zeros in front, up to so many digits.
+  void pad_parts_to(int digits) { part_digits_ = digits; }
   /// In the order that they were first opened.
   std::deque<File>& all() { return files_; }
 
@@ -43,6 +45,7 @@ class OutputFiles {
   std::string extension_;
   /// The date, time and copy.
   std::string suffix_;
+  int part_digits_ = 1;
   std::deque<File> files_;
   std::unordered_map<std::string, File*> by_path_;
   std::deque<File*> open_;

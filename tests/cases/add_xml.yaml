@@ -1,0 +1,24 @@
+- case: every field that is not NULL becomes an element
+  steps:
+    - rows: {fields: [a, {name: n, type: integer}], data: [["<", 1234], [null, null]]}
+    - add_xml: xml
+  expect: {add_xml: [["<", 1234, "<row><a>&lt;</a><n>1234</n></row>"], [null, null, <row/>]]}
+
+- case: attributes are sorted, and numbers have Java's default format
+  behaviour: kettle
+  steps:
+    - rows: {fields: [a, b, {name: n, type: integer}], data: [[x, null, 1234]]}
+    - add_xml:
+        root: r
+        declaration: true
+        fields:
+          - {name: a, element: z, kind: attribute}
+          - {name: b, kind: attribute, null_as: "-"}
+          - n
+          - {name: a, kind: attribute, of: n}
+          - {name: a, element: r}
+          - b
+    - select: [xml]
+  expect:
+    select:
+      - ['<?xml version="1.0" encoding="UTF-8" standalone="no"?><r b="-" z="x"><n a="x">1,234</n>x<b/></r>']
