@@ -111,6 +111,20 @@ std::optional<Decimal> Decimal::parse(std::string_view text) {
 
 Decimal Decimal::of_number(double value) { return Decimal(java_text(value)); }
 
+Decimal Decimal::exactly_of(double value) {
+  if (!std::isfinite(value)) return of_number(value);
+  constexpr int kFractionBits = 52;
+  const int places = value == 0 ? 0 : std::max(kFractionBits - std::ilogb(value), 0);
+  const Decimal exact = Decimal(message("{:.{}f}", value, places)).stripped();
+  return exact.scale() < 0 ? exact.with_scale(0, Rounding::Down) : exact;
+}
+
+std::string Decimal::scientific_text() const {
+  const std::unique_ptr<char, void (*)(void*)> text(mpd_to_sci(value_.get(), 1), mpd_free);
+  if (!text) throw std::bad_alloc();
+  return text.get();
+}
+
 std::string Decimal::text() const {
   mpd_t coefficient = *value_;
   coefficient.exp = 0;
@@ -139,6 +153,7 @@ std::optional<int64_t> Decimal::to_integer() const {
 
 int Decimal::sign() const { return mpd_iszero(value_.get()) ? 0 : mpd_arith_sign(value_.get()); }
 int64_t Decimal::scale() const { return -value_->exp; }
+int64_t Decimal::precision() const { return value_->digits; }
 
 int Decimal::compare(const Decimal& other) const {
   uint32_t status = 0;
@@ -167,6 +182,36 @@ Decimal Decimal::with_scale(int64_t scale, Rounding rounding) const {
   uint32_t status = 0;
   mpd_qrescale(result.get(), value_.get(), -scale, &context, &status);
   return Decimal(std::move(result));
+}
+
+Decimal Decimal::stripped() const {
+  auto result = make_number();
+  const mpd_context_t context = exact_context();
+  uint32_t status = 0;
+  mpd_qreduce(result.get(), value_.get(), &context, &status);
+  return Decimal(std::move(result));
+}
+
+Decimal Decimal::shifted(int64_t places) const {
+  auto result = make_number();
+  uint32_t status = 0;
+  mpd_qcopy(result.get(), value_.get(), &status);
+  result->exp += places;
+  return Decimal(std::move(result));
+}
+
+Decimal Decimal::divided_to_scale(const Decimal& divisor, int64_t scale, Rounding rounding) const {
+  require_divisor(divisor);
+  const int64_t whole_digits = mpd_adjexp(value_.get()) - mpd_adjexp(divisor.value_.get()) + 1;
+  if (whole_digits + scale > kMostDecimalDigits) throw too_long();
+  // A further digit, rounded in this way, keeps all that the second rounding needs.
+  mpd_context_t context = exact_context();
+  context.prec = std::max<int64_t>(whole_digits + scale, 0) + 1;
+  context.round = MPD_ROUND_05UP;
+  auto result = make_number();
+  uint32_t status = 0;
+  mpd_qdiv(result.get(), value_.get(), divisor.value_.get(), &context, &status);
+  return Decimal(std::move(result)).with_scale(scale, rounding);
 }
 
 Decimal Decimal::whole_without_scale() const {

@@ -30,7 +30,11 @@ class Decimal {
   static std::optional<Decimal> parse(std::string_view text);
   /// As `BigDecimal.valueOf`, so 0.1 is "0.1" and 2 is "2.0". Throws unless it is finite.
   static Decimal of_number(double value);
+  /// As `new BigDecimal(value)`, with every digit that the binary fraction has.
+  static Decimal exactly_of(double value);
 
+  /// Java's `toString`, which has an exponent for a negative scale and below 0.000001.
+  std::string scientific_text() const;
   /// The form that a column holds: plain digits with their scale.
   std::string text() const;
   double to_number() const;
@@ -38,6 +42,8 @@ class Decimal {
   std::optional<int64_t> to_integer() const;
   int sign() const;
   int64_t scale() const;
+  /// The count of its digits, from the first that is not 0.
+  int64_t precision() const;
   /// Negative, zero or positive, by value alone: 1.0 equals 1.00.
   int compare(const Decimal& other) const;
 
@@ -47,6 +53,12 @@ class Decimal {
   Decimal abs() const;
   /// Java's `setScale`. A negative scale rounds to tens, hundreds and so on.
   Decimal with_scale(int64_t scale, Rounding rounding) const;
+  /// Java's `stripTrailingZeros`.
+  Decimal stripped() const;
+  /// Java's `scaleByPowerOfTen`.
+  Decimal shifted(int64_t places) const;
+  /// Throws "division_by_zero".
+  Decimal divided_to_scale(const Decimal& divisor, int64_t scale, Rounding rounding) const;
 
   // Kettle's own operations, which give a whole result the scale 0.
 

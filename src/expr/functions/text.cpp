@@ -1,24 +1,17 @@
-#include <unicode/locid.h>
 #include <unicode/uchar.h>
-#include <unicode/unistr.h>
 
 #include "expr/functions/family.h"
+#include "expr/java_strings.h"
 #include "values/unicode.h"
 
 namespace decant::expr {
 namespace {
 
-template <bool kUpper>
-Kernel in_case(const Call& call) {
-  const std::string& locale = call.conventions.locale;
-  // In Turkish and Azeri, even the letter i has a case of its own.
-  const bool dotted = locale.starts_with("tr") || locale.starts_with("az");
-  return taking_texts(call, changing_text([locale, dotted](std::string_view text) {
-                        if (!dotted && is_ascii(text))
-                          return kUpper ? to_upper(text) : to_lower(text);
-                        auto wide = icu::UnicodeString::fromUTF8(text);
-                        const icu::Locale rules(locale.c_str());
-                        return to_utf8(kUpper ? wide.toUpper(rules) : wide.toLower(rules));
+template <LetterCase kCase>
+Kernel with_case(const Call& call) {
+  return taking_texts(call,
+                      changing_text([locale = call.conventions.locale](std::string_view text) {
+                        return in_case(text, kCase, locale);
                       }));
 }
 
@@ -81,8 +74,8 @@ Kernel substitute_variables(const Call& call) {
 }
 
 constexpr Function kFunctions[] = {
-    {"upper", "UPPER_CASE", 1, Type::String, in_case<true>},
-    {"lower", "LOWER_CASE", 1, Type::String, in_case<false>},
+    {"upper", "UPPER_CASE", 1, Type::String, with_case<LetterCase::Upper>},
+    {"lower", "LOWER_CASE", 1, Type::String, with_case<LetterCase::Lower>},
     {"capitalize", "INIT_CAP", 1, Type::String, capitalize},
     {"length", "STRING_LEN", 1, Type::Integer, length},
     {"keep_digits", "GET_ONLY_DIGITS", 1, Type::String, sifted<true>},

@@ -3,7 +3,6 @@
 
 #include "expr/java_text.h"
 #include "steps/fields/edits.h"
-#include "steps/fields/hex.h"
 #include "values/unicode.h"
 
 namespace decant {
@@ -66,6 +65,17 @@ void declare(ChecksumOptions& values, Options& options) {
       .absent("Y")
       .injected("OLD_CHECKSUM_BEHAVIOR")
       .help("A NULL counts as the text \"null\", not as the empty string.");
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text;
+  text.reserve(2 * bytes.size());
+  for (const char byte : bytes) {
+    text += kDigits[(byte >> 4) & 0x0F];
+    text += kDigits[byte & 0x0F];
+  }
+  return text;
 }
 
 class Digest {

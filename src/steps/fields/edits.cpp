@@ -4,17 +4,26 @@
 
 namespace decant {
 
-Draft::Draft(const Batch& input, size_t fields) : input_(input), changed_(fields) {}
+Draft::Draft(const Batch& input, size_t fields, bool has_error_hop, Output& out)
+    : input_(input), changed_(fields), has_error_hop_(has_error_hop), out_(out) {}
+
+void Draft::reject(Rejection rejection) {
+  rejections_.push_back(std::move(rejection));
+  if (!has_error_hop_) out_.reject(input_, rejections_);
+}
 
 Column Draft::column(size_t index) const {
   return changed_[index] ? *changed_[index] : input_.column(index);
 }
 
 void Draft::reject(size_t row, const Error& error, const std::string& field) {
-  reject({.row = row, .message = error.what(), .field = field, .help = error.diagnostic().help});
+  std::vector<std::string> words = error.diagnostic().notes;
+  words.insert(words.begin(), error.what());
+  reject(
+      {.row = row, .message = join(words, ", "), .field = field, .help = error.diagnostic().help});
 }
 
-void Draft::emit(const SchemaPtr& fields, const std::string& code, Output& out) {
+void Draft::emit(const SchemaPtr& fields, const std::string& code) {
   std::vector<Column> columns;
   columns.reserve(changed_.size());
   for (size_t i = 0; i < changed_.size(); ++i) {
@@ -24,7 +33,7 @@ void Draft::emit(const SchemaPtr& fields, const std::string& code, Output& out) 
   const auto repeated = std::ranges::unique(rejections_, {}, &Rejection::row);
   rejections_.erase(repeated.begin(), repeated.end());
   for (Rejection& rejection : rejections_) rejection.code = code;
-  out.emit_except(Batch(fields, std::move(columns), rows()), input_, rejections_);
+  out_.emit_except(Batch(fields, std::move(columns), rows()), input_, rejections_);
 }
 
 TextSource Edits::text(std::string_view name) const {
@@ -65,12 +74,13 @@ size_t Edits::add_or_overwrite(std::string name, const TextSource& source, int l
 
 Bound Edits::finish(std::string error_code) {
   const SchemaPtr output = share(std::move(fields_));
-  return map_batches(output, [output, edits = std::move(edits_), code = std::move(error_code)](
-                                 const Batch& batch, Output& out) {
-    Draft draft(batch, output->size());
-    for (const Edit& edit : edits) edit(draft);
-    draft.emit(output, code, out);
-  });
+  return map_batches(output,
+                     [output, edits = std::move(edits_), code = std::move(error_code),
+                      has_error_hop = context_.has_error_hop()](const Batch& batch, Output& out) {
+                       Draft draft(batch, output->size(), has_error_hop, out);
+                       for (const Edit& edit : edits) edit(draft);
+                       draft.emit(output, code);
+                     });
 }
 
 }  // namespace decant

@@ -10,24 +10,27 @@ namespace decant {
 /// One batch while a step works on it.
 class Draft {
  public:
-  Draft(const Batch& input, size_t fields);
+  Draft(const Batch& input, size_t fields, bool has_error_hop, Output& out);
 
   const Batch& input() const { return input_; }
   size_t rows() const { return input_.rows(); }
   /// A field's values as the edits so far left them.
   Column column(size_t index) const;
   void set(size_t index, Column column) { changed_[index] = std::move(column); }
-  /// Of several for one row, the first counts.
-  void reject(Rejection rejection) { rejections_.push_back(std::move(rejection)); }
+  /// Of several for one row, the first counts. Without an error hop it throws at once, since
+  /// each further fault may take long to find.
+  void reject(Rejection rejection);
   void reject(size_t row, const Error& error, const std::string& field);
 
   /// Emits the rows that are sound, and rejects the others under Kettle's error code.
-  void emit(const SchemaPtr& fields, const std::string& code, Output& out);
+  void emit(const SchemaPtr& fields, const std::string& code);
 
  private:
   const Batch& input_;
   std::vector<std::optional<Column>> changed_;
   Rejections rejections_;
+  bool has_error_hop_;
+  Output& out_;
 };
 
 /// A String field that a step reads, with the trimming and padding of Kettle's `getString`.

@@ -1,9 +1,8 @@
-#include <openssl/rand.h>
+#include "expr/random.h"
 
 #include <charconv>
 
 #include "steps/fields/edits.h"
-#include "steps/fields/hex.h"
 
 namespace decant {
 namespace {
@@ -47,39 +46,23 @@ Type type_of(Kind kind) {
   return kind == Kind::Integer ? Type::Integer : Type::String;
 }
 
-struct Draw {
-  uint64_t word;
-  std::array<char, 20> bytes;
-};
-
-std::string uuid_of(Draw draw) {
-  draw.bytes[6] = static_cast<char>((draw.bytes[6] & 0x0F) | 0x40);
-  draw.bytes[8] = static_cast<char>((draw.bytes[8] & 0x3F) | 0x80);
-  std::string text = to_hex({draw.bytes.data(), 16});
-  for (const size_t place : {8, 13, 18, 23}) text.insert(place, 1, '-');
-  return text;
-}
-
 Column random_column(Kind kind, size_t rows) {
-  std::vector<Draw> draws(rows);
-  if (RAND_bytes_ex(nullptr, reinterpret_cast<unsigned char*>(draws.data()), rows * sizeof(Draw),
-                    0) != 1) {
-    throw Error("no_randomness", "the system gives no random numbers");
-  }
   ColumnBuilder out(type_of(kind), rows);
-  for (Draw& draw : draws) {
-    char* const room = draw.bytes.data();
+  for (size_t row = 0; row < rows; ++row) {
     if (kind == Kind::Number) {
-      out.append_number(static_cast<double>(draw.word >> 11) * 0x1p-53);
+      out.append_number(expr::random_fraction());
     } else if (kind == Kind::Integer) {
-      out.append_integer(static_cast<int32_t>(draw.word));
+      out.append_integer(static_cast<int32_t>(expr::random_bits()));
     } else if (kind == Kind::String) {
-      out.append_text(
-          {room, std::to_chars(room, room + draw.bytes.size(), draw.word >> 1, 32).ptr});
+      std::array<char, 16> text{};
+      out.append_text({text.begin(),
+                       std::to_chars(text.begin(), text.end(), expr::random_bits() >> 1, 32).ptr});
     } else if (kind == Kind::Uuid || kind == Kind::Uuid4) {
-      out.append_text(uuid_of(draw));
+      out.append_text(expr::random_uuid());
     } else {
-      out.append_text(to_hex({room, kind == Kind::Hex32 ? 16U : 20U}));
+      const std::string text = message("{:016x}{:016x}{:016x}", expr::random_bits(),
+                                       expr::random_bits(), expr::random_bits());
+      out.append_text(text.substr(0, kind == Kind::Hex32 ? 32 : 40));
     }
   }
   return out.finish();

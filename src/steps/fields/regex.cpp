@@ -164,6 +164,11 @@ Bound bind(const RegexOptions& options, BindContext& context) {
   return edits.finish("REGEX001");
 }
 
+std::vector<Call> check(const RegexOptions& options, const Scope& scope) {
+  pattern_of(options, scope);
+  return {};
+}
+
 void describe(StepSpec<RegexOptions>& step) {
   step.name = "regex";
   step.kettle = "RegexEval";
@@ -173,6 +178,7 @@ void describe(StepSpec<RegexOptions>& step) {
       "- regex:\n    field: code\n    pattern: '([A-Z]+)-(\\d+)'\n    groups: [series, {name: "
       "number, type: integer}]";
   step.row_wise = true;
+  step.checked_by(check);
   step.implement(declare, bind);
 }
 

@@ -142,6 +142,11 @@ Bound bind(const ReplaceOptions& options, BindContext& context) {
   return edits.finish("ReplaceString001");
 }
 
+std::vector<Call> check(const ReplaceOptions& options, const Scope& scope) {
+  for (const Rule& rule : options.rules) pattern_of(rule, scope);
+  return {};
+}
+
 void describe(StepSpec<ReplaceOptions>& step) {
   step.name = "replace";
   step.kettle = "ReplaceString";
@@ -151,6 +156,7 @@ void describe(StepSpec<ReplaceOptions>& step) {
       "- replace:\n    - {field: street, find: Str., with: Street}\n"
       "    - {field: phone, find: '\\D', regex: true, as: digits}";
   step.row_wise = true;
+  step.checked_by(check);
   step.implement(declare, bind);
 }
 

@@ -146,6 +146,8 @@ Bound bind(const SplitFieldOptions& options, BindContext& context) {
   Splitter splitter{Edits(context).string(options.field), context.resolve(options.separator),
                     context.resolve(options.quote), conventions.kettle, conventions.empty_is_null};
   if (options.parts.empty()) {
+    // A template for metadata injection is saved so.
+    if (conventions.kettle) return Edits(context).finish("");
     throw Error("missing_option", "the step has no fields to split into").help("set \"into\"");
   }
   splitter.removes_quotes =
@@ -154,10 +156,11 @@ Bound bind(const SplitFieldOptions& options, BindContext& context) {
   splitter.parts = options.parts;
   for (const Part& part : options.parts) splitter.readers.emplace_back(part.value, context);
   const SchemaPtr output = output_of(*context.input(), splitter);
-  return map_batches(output, [output, splitter](const Batch& batch, Output& out) {
-    Draft draft(batch, output->size());
+  return map_batches(output, [output, splitter, has_error_hop = context.has_error_hop()](
+                                 const Batch& batch, Output& out) {
+    Draft draft(batch, output->size(), has_error_hop, out);
     splitter(draft);
-    draft.emit(output, "", out);
+    draft.emit(output, "");
   });
 }
 

@@ -1,0 +1,32 @@
+#include "expr/java/java.h"
+#include "steps/fields/computed.h"
+
+namespace decant {
+namespace {
+
+std::vector<Call> check(const ComputedOptions& options, const Scope& scope) {
+  check_computed(options, expr::compile_java, scope);
+  return {};
+}
+
+Bound bind(const ComputedOptions& options, BindContext& context) {
+  return bind_computed(options, expr::compile_java, "UJE001", context);
+}
+
+void describe(StepSpec<ComputedOptions>& step) {
+  step.name = "java_expression";
+  step.kettle = "Janino";
+  step.family = "Fields";
+  step.summary = "Computes fields by Java expressions, without a JVM.";
+  step.example =
+      "- java_expression:\n"
+      "    - {name: initial, value: 'name == null ? \"\" : name.substring(0, 1)'}";
+  step.row_wise = true;
+  step.checked_by(check);
+  step.implement(declare_computed, bind);
+}
+
+const bool registered = register_step(describe);
+
+}  // namespace
+}  // namespace decant

@@ -1,0 +1,45 @@
+- case: finds each type, uses the fields above, and passes NULL on
+  steps:
+    - rows:
+        fields: [{name: price, type: decimal}, {name: n, type: integer}, {name: sold, type: date}]
+        data: [["1.50", 3, 2020-02-28], [null, 0, null]]
+    - formula:
+        - {name: total, value: "[price] * [n]"}
+        - {name: size, value: 'IF(IFNA([total]; 0) > 4; "large"; "small")'}
+        - {name: due, value: "[sold] + 2"}
+        - {name: any, value: "IF([n]; TRUE(); FALSE())"}
+        - {replace: n, value: "[n] / 2"}
+  expect:
+    formula:
+      - ["1.50", 1, "2020-02-28T00:00:00Z", "4.50", large, "2020-03-01T00:00:00Z", true]
+      - [null, 0, null, null, small, null, false]
+  expect_fields:
+    formula: price BigNumber, n Integer, sold Date, total BigNumber, size String, due Date, any Boolean
+
+- case: rejects a row whose text is no number
+  steps:
+    - rows: {fields: s, data: ["2", two]}
+    - formula: [{name: n, value: "[s] + 1", type: integer}]
+      on_error: bad
+    - {pass: null, name: bad}
+  expect:
+    formula: [["2", 3]]
+    bad: [[two, '"two" is neither a number nor a date', n]]
+
+- case: converts results as Kettle does, and sees a field below as NULL
+  behaviour: kettle
+  steps:
+    - rows: {fields: {name: at, type: timestamp}, data: ["2020-02-29 01:02:03.0"]}
+    - formula:
+        - {name: a, value: "ISBLANK([b])", type: boolean}
+        - {name: b, value: "2 * 5", type: string}
+        - {name: c, value: "-7 / 2", type: integer}
+        - {name: d, value: 'YEAR([at]) & "/01/01 00:00:00.000"', type: date}
+  expect:
+    formula: [["2020-02-29T01:02:03Z", true, "10.0", -3, "2020-01-01T00:00:00Z"]]
+
+- case: names a field that is not there
+  steps:
+    - rows: {fields: price, data: ["1"]}
+    - formula: [{name: x, value: "[prize]"}]
+  error: [prize, 'did you mean "price"']

@@ -1,0 +1,203 @@
+# What LibFormula 9.0 and Janino give for the row in test_expressions.py.
+
+formula:
+  - ['1+2*3-4/8', {decimal: '6.5'}]
+  - ['-2^2', {decimal: '4.0'}]
+  - ['2^3^2', {decimal: '64.0'}]
+  - ['2^0.5 & ""', {string: '1.4142135623730951'}]
+  - ['50%', {decimal: '0.5'}]
+  - ['1/3', {decimal: '0.3333333333333333333333333333333333'}]
+  - ['1/3*3', {decimal: '1'}]
+  - ['-2/3', {decimal: '-0.6666666666666666666666666666666668'}]
+  - ['1/7*1E30', {decimal: '142857142857142857142857142857.1428571429'}]
+  - ['[real]*[whole]', {decimal: '17.5'}]
+  - - '[real] & "|" & [big] & "|" & [exact] & "|" & [flag] & "|" & TRUE()'
+    - {string: '2.5|1.0E10|1.50|true|TRUE'}
+  - ['[big]*1 & ""', {string: '1.0E+10'}]
+  - ['0.0000001*1 & ""', {string: '1E-7'}]
+  - ['9223372036854775807+[whole]', {decimal: '9223372036854775814'}]
+  - ['[exact]*[exact]', {decimal: '2.2500'}]
+  - ['[real]/[whole]', {decimal: '0.3571428571428571428571428571428571'}]
+  - ['[text]+1', {decimal: '1'}]
+  - ['"1,234.5"+1', {decimal: '1235.5'}]
+  - ['"12%"+1', {decimal: '1.12'}]
+  - ['"2020-01-31"+0', {decimal: '43859.0000000000000000000000000000000000000000'}]
+  - ['[none]+1', null]
+  - ['[none] & "x"', null]
+  - ['[none]<>"x"', null]
+  - ['IF(ISBLANK([none]);"blank";[none])', {string: 'blank'}]
+  - ['IF([none]=1;"a";"b")', null]
+  - ['IF([whole];"a";"b")', {string: 'b'}]
+  - ['IF(0.0;"a";"b")', {string: 'a'}]
+  - ['IF([flag];;1)', null]
+  - ['IF(1=2;"a")', {boolean: false}]
+  - ['IF("maybe";1;2)', {error: ""}]
+  - ['AND(FALSE();[none])', {boolean: false}]
+  - ['OR(FALSE();[none])', null]
+  - ['XOR(TRUE();TRUE();1)', {boolean: true}]
+  - ['IFNA([none];2)', {decimal: '2'}]
+  - ['[digits]=7', {boolean: true}]
+  - ['[digits]="7"', {boolean: false}]
+  - ['[digits]<"1"', {boolean: true}]
+  - ['[flag]=1', {boolean: true}]
+  - ['[flag]="true"', {boolean: true}]
+  - ['[whole]=7.0', {boolean: true}]
+  - ['[day]>DATE(2020;1;31)', {boolean: true}]
+  - ['[day]>"2020-01-31"', {boolean: true}]
+  - ['[day]=[day]', {boolean: true}]
+  - ['IN([whole];1;"7")', {boolean: true}]
+  - ['CHOOSE(2;"a";"b")', {string: 'b'}]
+  - ['CHOOSE(3;"a";"b")', {error: ""}]
+  - - 'ISERR(1/0) & ISERR([none]) & ISERROR([none]) & ISNA(NA()) & ISBLANK("")'
+    - {string: 'TRUEFALSETRUETRUEFALSE'}
+  - - 'ISNUMBER([digits]) & ISTEXT([digits]) & ISNONTEXT([none]) & ISLOGICAL([flag]) & ISREF([flag])'
+    - {string: 'FALSETRUETRUETRUETRUE'}
+  - ['ISEVEN(-2.5) & ISODD(-3)', {string: 'TRUETRUE'}]
+  - ['COUNT(1;"a";"2";[none]) & COUNTA(1;[none];{1;2})', {string: '24'}]
+  - ['COUNTBLANK([none])', null]
+  - ['1/0', {error: ""}]
+  - ['ERROR("no")', {error: ""}]
+  - - 'LEFT([text]) & LEFT([text];5) & RIGHT([text];99) & MID([text];3;2) & MID([text];99;1)'
+    - {string: 'hhéllohéllo worldll'}
+  - ['LEFT([text];-1)', {error: ""}]
+  - ['LEN([text]) & "|" & LEN([real])', {string: '11|3'}]
+  - ['FIND("l";[text];4)', {decimal: '4'}]
+  - ['FIND("z";[text])', {error: ""}]
+  - ['SEARCH("W?r*d";[text])', {decimal: '7'}]
+  - ['REPLACE([text];2;3;"_")', {string: 'h_o world'}]
+  - - 'SUBSTITUTE([text];"l";"L") & SUBSTITUTE([text];"l";"L";2)'
+    - {string: 'héLLo worLdhélLo world'}
+  - ['TRIM("  a   b ") & "|"', {string: 'a b|'}]
+  - - 'PROPER("o''neil mcDonald") & UPPER([text]) & LOWER("ÀB")'
+    - {string: 'O''Neil McDonaldHÉLLO WORLDàb'}
+  - ['CLEAN("a" & CHAR(9) & "b") & CODE("é") & UNICHAR(8364) & ASC("ＡＢ１")', {string: 'ab233€AB1'}]
+  - ['CONCATENATE("a";1;{2;3})', {string: 'a123'}]
+  - ['EXACT("a";"A") & EXACT("1";"-1.00001")', {string: 'FALSETRUE'}]
+  - ['REPT("ab";2) & T(1) & T("t") & STRINGCOUNT("aaa";"aa")', {string: 'ababt1'}]
+  - ['URLENCODE("a b&é*")', {string: 'a%20b%26%C3%A9*'}]
+  - - 'FIXED(1234.565;2) & "|" & FIXED(1234.5678) & "|" & FIXED(1234.5;0;TRUE()) & "|" & DOLLAR(-1234.5)'
+    - {string: '1,234.56|1,234.568|1234|($1,234.50)'}
+  - - 'TEXT([real];"000.00") & "|" & TEXT([day];"dd.MM.yy") & "|" & TEXT([whole])'
+    - {string: '002.50|29.02.20|7'}
+  - - 'LIKE([text];"w*d") & BEGINSWITH([text];"hé") & ENDSWITH([text];"x") & CONTAINS([text];"o w")'
+    - {string: 'TRUETRUEFALSETRUE'}
+  - ['"say ""hi"" \u00e9"', {string: 'say "hi" é'}]
+  - ['INT(-2.5) & "|" & INT(2/3*3) & "|" & INT([real]) & "|" & ABS(-1.50)', {string: '-3|2|2|1.50'}]
+  - ['MOD(-7;3) & "|" & MOD(7;-3) & "|" & MOD(7.5;2)', {string: '2|-2|1.5'}]
+  - ['EVEN(-2.1) & "|" & EVEN(0) & "|" & ODD(0) & "|" & ODD(1.1)', {string: '-4|0|1|3'}]
+  - - 'SUM(1;[real];"2";{3;4}) & "|" & AVERAGE(1;2;4) & "|" & MAX(1;[exact]) & "|" & MIN(-1;[real])'
+    - {string: '12.5|2.3333333333333333333333333333333333333333|1.50|-1'}
+  - ['SQRT(2)', {decimal: '1.4142135623730951454746218587388285'}]
+  - ['SQRT(-1)', {error: ""}]
+  - - 'POWER(2;10) & "|" & PI()'
+    - {string: '1024|3.141592653589793115997963468544185161590576171875'}
+  - ['LOG10(1000)', {decimal: '2.9999999999999996142690133786851921'}]
+  - ['LN(EXP(1)) + SIN(0) + COS(0) + ACOS(1) + ATAN(0)', {decimal: '2'}]
+  - ['ATAN2(1;2)', {decimal: '0.7853981633974482789994908671360463'}]
+  - ['VAR(1;2;4)', {decimal: '2.3333333333333330372738600999582559'}]
+  - ['VALUE("1e3")+N("x")+N(TRUE())', {decimal: '1001'}]
+  - ['VALUE("x")', {error: ""}]
+  - - '[day] & "|" & DATE(2020;14;0)'
+    - {string: 'Sat Feb 29 13:45:30 UTC 2020|Sunday, January 31, 2021'}
+  - ['DATE(2020;1;1)+0', {decimal: '43829'}]
+  - ['[day]-DATE(2020;2;1)', {decimal: '28.5732638888888888888888888888888889'}]
+  - - 'YEAR([day]) & MONTH([day]) & DAY([day]) & "|" & HOUR([day]) & MINUTE([day]) & SECOND([day])'
+    - {string: '2020229|134530'}
+  - - 'YEAR(43831) & "|" & DAY("2/3/2020") & "|" & HOUR(0.75) & "|" & MINUTE("13:45")'
+    - {string: '2020|3|18|45'}
+  - ['WEEKDAY([day]) & WEEKDAY([day];2) & WEEKDAY([day];3)', {string: '765'}]
+  - ['MONTHEND(DATE(2021;2;3))', {date: '2021-02-28T00:00:00Z'}]
+  - ['DATEVALUE("2020-03-04 05:06:07")', {date: '2020-03-04T00:00:00Z'}]
+  - ['DATETIMEVALUE("2020-03-04 05:06:07")', {date: '2020-03-04T05:06:07Z'}]
+  - ['PARSEDATE("04.03.2020";"dd.MM.yyyy")', {date: '2020-03-04T00:00:00Z'}]
+  - ['DAYS(DATE(2019;12;1);[day]) & "|" & DAYS([day];DATE(2019;12;1))', {string: '90|640'}]
+  - - 'DATEDIF(DATE(2019;1;31);DATE(2019;3;28);"m") & "|" & DATEDIF([day];DATE(2018;3;1);"y") & "|" & DATEDIF(DATE(2019;12;30);[day];"d")'
+    - {string: '2|-1|61'}
+  - - 'DATEDIF(DATE(2018;5;30);[day];"md") & "|" & DATEDIF(DATE(2018;5;30);[day];"ym") & "|" & DATEDIF(DATE(2018;5;30);[day];"yd")'
+    - {string: '28|9|275'}
+  - ['TODAY()-YESTERDAY()', {decimal: '1'}]
+  - ['CSVTEXT(ARRAYMID(ARRAYCONCATENATE({1;2};"a";4);2;2);TRUE();";")', {string: '"2";"a"'}]
+  - ['ARRAYCONTAINS(CSVARRAY("a,,b");"b") & ARRAYLEFT({1;2;3};2)', {string: 'TRUE1, 2'}]
+
+java_expression:
+  - ['1 + 2 * 3 - 7 / 2 % 2', {integer: 6}]
+  - ['Integer.MAX_VALUE + 1', {integer: -2147483648}]
+  - ['whole * 3000000000L', {integer: 21000000000}]
+  - ['whole / 2 + real', {number: 5.5}]
+  - ['1 / 0', {error: ArithmeticException}]
+  - - '"" + 1.0 / 0 + -0.0 + 0.1f + (0.1f + 0.2) + 1e7'
+    - {string: 'Infinity-0.00.10.300000001490116131.0E7'}
+  - - '"" + (-7 >> 1) + (-7 >>> 28) + (1 << 33) + (1L << 33) + (~5 & 0xFF | 010 ^ 0b11)'
+    - {string: '-41528589934592251'}
+  - - '"" + (int) 3.9e10 + (long) -2.9 + (byte) 200 + (char) 66 + (''a'' + 1) + (short) 70000'
+    - {string: '2147483647-2-56B984464'}
+  - ['1 + 2 + "x" + 1 + 2 + none + flag + exact + big', {string: '3x12nulltrue1.501.0E10'}]
+  - ['"\u00e9\101\\" + ''\''''', {string: 'éA\'''}]
+  - ['none == null ? "blank" : none.trim()', {string: 'blank'}]
+  - ['none == null | none.isEmpty()', {error: NullPointerException}]
+  - ['none != null && none.isEmpty()', {boolean: false}]
+  - ['nothing + 1', {error: NullPointerException}]
+  - ['flag ? nothing : null', null]
+  - ['flag ? nothing : 0', {error: NullPointerException}]
+  - ['flag ? whole : 0.5', {number: 7.0}]
+  - ['!flag ^ whole > 6 == real <= 2.5', {boolean: true}]
+  - ['text == "héllo world"', {boolean: false}]
+  - ['"a" == "a"', {boolean: true}]
+  - - 'whole.equals(7) + "|" + whole.equals(7L) + "|" + (whole == 7) + "|" + exact.equals(new java.math.BigDecimal("1.5"))'
+    - {string: 'false|true|true|false'}
+  - ['Double.NaN != Double.NaN && !(Double.NaN >= 1)', {boolean: true}]
+  - - 'text.substring(1, 4) + text.charAt(1) + text.length() + text.indexOf(''l'', 3) + text.lastIndexOf("o") + text.indexOf("z")'
+    - {string: 'éllé1137-1'}
+  - ['text.substring(20)', {error: StringIndexOutOfBoundsException}]
+  - - 'text.toUpperCase() + " \t a ".trim() + text.replace(''l'', ''L'') + "ab".replace("", "-")'
+    - {string: 'HÉLLO WORLDahéLLo worLd-a-b-'}
+  - - 'text.replaceAll("(\\w+) (\\w+)", "$2 $1") + text.replaceFirst("l+", "") + text.matches("h.*")'
+    - {string: 'héworld llohéo worldtrue'}
+  - - 'text.split(" ")[1] + "a,b,,".split(",").length + text.getBytes("UTF-8").length'
+    - {string: 'world212'}
+  - ['text.split(" ")[2]', {error: ArrayIndexOutOfBoundsException}]
+  - - '"" + text.compareTo("hz") + text.equalsIgnoreCase("HÉLLO WORLD") + text.startsWith("llo", 2) + text.hashCode()'
+    - {string: '111truetrue1624127168'}
+  - - 'String.valueOf(nothing) + String.valueOf(real) + Long.toString(255, 16) + Integer.toHexString(-1)'
+    - {string: 'null2.5ffffffffff'}
+  - - 'String.format("%05d|%-4s|%,.2f|%X|%6.2s|%2$S|%%", new Object[] {whole, "a", 1234.565, 255, text})'
+    - {string: '00007|a   |1,234.57|FF|    hé|A|%'}
+  - - 'Long.parseLong(digits) + Integer.valueOf("-3") + Double.parseDouble(" 1e1d ")'
+    - {number: 14.0}
+  - ['Integer.parseInt("3000000000")', {error: NumberFormatException}]
+  - ['Long.parseLong(none)', {error: NumberFormatException}]
+  - ['real.intValue() + exact.longValue() + whole.compareTo(8L)', {integer: 2}]
+  - - '"" + Math.round(-2.5) + Math.max(whole, 3) + Math.min(1, real) + Math.abs(-3) + Math.floorMod(-7, 3) + Math.pow(2, 10) + Math.ceil(-0.5)'
+    - {string: '-271.0321024.0-0.0'}
+  - ['exact.multiply(exact).add(java.math.BigDecimal.ONE)', {decimal: '3.2500'}]
+  - - 'exact.divide(new java.math.BigDecimal(7), 4, java.math.RoundingMode.HALF_UP)'
+    - {decimal: '0.2143'}
+  - ['exact.divide(new java.math.BigDecimal(7))', {error: ArithmeticException}]
+  - - 'exact.divide(new java.math.BigDecimal("0.5")) + "|" + exact.divide(new java.math.BigDecimal(7), new java.math.MathContext(3)) + "|" + exact.remainder(new java.math.BigDecimal("0.4"))'
+    - {string: '3.0|0.214|0.30'}
+  - - 'exact.setScale(0, java.math.BigDecimal.ROUND_HALF_EVEN) + "|" + exact.movePointRight(3).stripTrailingZeros() + "|" + exact.pow(3).negate()'
+    - {string: '2|1.5E+3|-3.375000'}
+  - ['exact.setScale(0)', {error: ArithmeticException}]
+  - - 'new java.math.BigDecimal(0.1) + "|" + java.math.BigDecimal.valueOf(real) + "|" + new java.math.BigDecimal("99.9").round(new java.math.MathContext(2))'
+    - {string: '0.1000000000000000055511151231257827021181583404541015625|2.5|1.0E+2'}
+  - - 'new java.text.SimpleDateFormat("EEE d MMM yyyy HH:mm").format(day) + "|" + day'
+    - {string: 'Sat 29 Feb 2020 13:45|Sat Feb 29 13:45:30 UTC 2020'}
+  - ['new java.util.Date(day.getTime() + 86400000L)', {date: '2020-03-01T13:45:30Z'}]
+  - - 'new java.text.SimpleDateFormat("dd/MM/yyyy").parse("32/01/2020")'
+    - {date: '2020-02-01T00:00:00Z'}
+  - - '"" + day.getYear() + day.getMonth() + day.getDate() + day.getDay() + day.before(new java.util.Date(120, 2, 1)) + new java.sql.Timestamp(day.getTime())'
+    - {string: '1201296true2020-02-29 13:45:30.0'}
+  - ['new java.text.DecimalFormat("#,##0.0").format(big)', {string: '10,000,000,000.0'}]
+  - - 'java.net.URLDecoder.decode(java.net.URLEncoder.encode(text, "UTF-8") + "%21", "UTF-8")'
+    - {string: 'héllo world!'}
+  - - 'java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFD).replaceAll("\\p{M}", "")'
+    - {string: 'hello world'}
+  - - 'new StringBuilder(text).append(1).reverse().toString() + Character.isDigit(digits.charAt(0))'
+    - {string: '1dlrow olléhtrue'}
+  - - 'org.apache.commons.lang.StringUtils.leftPad(digits, 6, "ab") + org.apache.commons.lang.StringUtils.isBlank(none)'
+    - {string: 'aba007true'}
+  - - 'java.util.UUID.randomUUID().toString().length() /* always */ + (int) Math.random()'
+    - {integer: 36}
+  - ['(Object) text instanceof String', {boolean: true}]
+  - - 'java.util.Arrays.asList(new Object[] {"007", 7}).contains(digits) + (new String[] {"a", "b"})[1]'
+    - {string: 'trueb'}
