@@ -6,6 +6,7 @@ import signal
 import stat
 import tempfile
 import zipfile
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -169,3 +170,25 @@ def test_check_finds_a_bad_pattern(decant):
     decant.write("job.yaml", job({"delete_files": [{"path": "in", "matching": "*.csv"}]}))
     outcome = decant("check", "job.yaml", status=1)
     assert "*.csv" in outcome.out + outcome.log
+
+
+@pytest.mark.parametrize("schedule", ["daily", "weekly", "monthly"])
+def test_a_schedule_waits_for_its_time(decant, schedule):
+    due = datetime.now(UTC) + timedelta(days=0 if schedule == "daily" else 3, hours=5)
+    start = {"schedule": schedule, "hour": due.hour, "minute": due.minute}
+    start |= {"weekday": due.isoweekday() % 7, "day": due.day}
+    decant.write("job.yaml", job({"start": start}))
+    with decant.start("run", "job.yaml") as process:
+        line = next(line for line in process.stderr if "Waiting for" in line)
+        process.kill()
+    seconds = int(line.split()[-2].replace(",", ""))
+    assert abs(seconds - (due - datetime.now(UTC)).total_seconds()) < 600
+
+
+def test_a_called_jobs_log_is_dated_and_appended_to(decant):
+    decant.write("inner.yaml", job({"log": "<inside>"}))
+    call = {"file": "inner.yaml", "log_file": "inner", "log_extension": "log"}
+    call |= {"log_date": True, "log_append": True}
+    decant.run(job({"job": call}, {"job": call, "name": "again"}))
+    logs = list(decant.folder.glob("inner_2???????.log"))
+    assert "".join(log.read_text() for log in logs).count("<inside>") == 2

@@ -188,7 +188,7 @@ def test_credentials_follow_a_redirect_only_to_the_same_server(decant, web, serv
 
 def test_a_password_in_the_url_reaches_no_other_server_and_no_log(decant, web, serve):
     other = serve()
-    url = web.url.replace("//", "//ann:s3cret!@") + f"/?key=k3y&to={other.url}/?status=404"
+    url = web.url.replace("//", "//ann:s3cret!@") + f"/?mail=a@b&key=k3y&to={other.url}/?status=404"
     log = call(decant, "http", {"url": url}, status=1).log
     assert web.seen[0].headers["Authorization"] == BASIC
     assert other.seen[0].headers["Authorization"] is None

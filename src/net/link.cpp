@@ -25,11 +25,14 @@ std::string shown_url(std::string_view url) {
   std::string shown(url);
   const size_t scheme = shown.find("://");
   const size_t host = scheme == kNone ? 0 : scheme + 3;
-  // A password that was not encoded may hold "/" or "?", so a colon before any "@" starts one.
-  const size_t colon = shown.find_first_of(":/?", host);
-  const size_t at = shown.rfind('@');
-  if (colon != kNone && shown[colon] == ':' && at != kNone && at > colon) {
-    shown.replace(colon + 1, at - colon - 1, "***");
+  // A password that was not encoded may hold "/", "?" or "@".
+  const size_t colon = shown.find_first_of(":/?[", host);
+  if (colon != kNone && shown[colon] == ':') {
+    const size_t next = shown.find_first_not_of("0123456789", colon + 1);
+    const bool is_port =
+        next == kNone || (next > colon + 1 && shown.find_first_of("/?", next) == next);
+    const size_t at = shown.rfind('@', shown.find('?', shown.find('@')));
+    if (!is_port && at != kNone && at > colon) shown.replace(colon + 1, at - colon - 1, "***");
   }
   if (const size_t query = shown.find('?'); query != kNone) shown.replace(query + 1, kNone, "...");
   return shown;

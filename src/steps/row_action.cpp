@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "base/secrets.h"
+#include "files/staging.h"
 
 namespace decant {
 namespace {
@@ -92,6 +93,12 @@ Field added_field(std::string name, Type type, const BindContext& context, int k
   if (context.conventions().kettle && kettle_length >= 0) field.format.length = kettle_length;
   field.origin = context.name();
   return field;
+}
+
+void refuse_unpublished(const std::string& path, StepContext& context) {
+  if (path.empty() || !context.staging().has_opened(path)) return;
+  throw Error("unpublished_file", "{} appears only when this transformation has succeeded", path)
+      .help("move this step to a later entry of the job");
 }
 
 Bound act_on_each_row(const BindContext& context, std::vector<Field> added, std::string code,

@@ -29,6 +29,9 @@ class FieldText {
 /// A new field of this step's. One without a name is left out by `act_on_each_row`.
 Field added_field(std::string name, Type type, const BindContext& context, int kettle_length = -1);
 
+/// Throws for a file that this run writes, which is not there, or still the old one, until its end.
+void refuse_unpublished(const std::string& path, StepContext& context);
+
 /// Gives a value for each added field. An Error that it throws rejects the row.
 using RowAction = std::function<std::vector<Value>(const Batch&, size_t row, StepContext&)>;
 

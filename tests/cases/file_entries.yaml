@@ -268,3 +268,11 @@
     - zip: {from: in, to: a.zip}
     - unzip: {from: a.zip, to: out, if_exists: if_larger}
   expect_files: {out/a: long, out/b: long}
+
+- case: Kettle takes a faulty pattern to match nothing
+  behaviour: kettle
+  files: {w/a.tmp: a}
+  entries:
+    - delete_files: [{path: w, matching: "*.tmp"}]
+  expect_log: it matches nothing
+  expect_files: {w/a.tmp: a}

@@ -24,3 +24,13 @@
     - rows: {fields: [from, to], data: [[a, b]]}
     - process_files: {from_field: from, to_field: to, overwrite: true}
   expect_files: {a: new, b: new}
+
+- case: does not take the old file for one that this run writes
+  files: {a.csv: old}
+  steps:
+    - rows: {fields: [from, to], data: [[a.csv, b.csv]]}
+    - write_text: a.csv
+    - sort: from
+    - process_files: {from_field: from, to_field: to}
+  error: appears only when
+  expect_files: {a.csv: old, b.csv: null}

@@ -80,8 +80,7 @@ void run_files(const DeleteFilesOptions& options, EntryContext& context, Result&
     tally.attempt([&] {
       const auto place = files::find_info(path);
       if (!place) return;
-      const files::Walk how{.subfolders = options.subfolders, .follows_links = false};
-      for (const files::Found& file : files::files_at(*place, matching, how)) {
+      for (const auto& file : listed_files(*place, matching, options.subfolders, context)) {
         work.remove(file.path);
         tally.count_done();
       }

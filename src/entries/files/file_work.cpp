@@ -13,6 +13,8 @@ namespace {
 
 using TextRows = std::vector<std::vector<std::string>>;
 
+constexpr std::string_view kListedPatternTag = "filemask";
+
 /// An index past the batch's fields gives empty texts.
 void append_texts(const Batch& batch, const std::vector<size_t>& indexes, const Scope& scope,
                   TextRows& rows) {
@@ -37,7 +39,9 @@ void check_paths_and_patterns(const Options& options, const Scope& scope) {
       files::file_system_of(scope.local_path(scope.resolve(text_member(option))));
     } else if (option.key.ends_with("matching") || option.key == "except") {
       const std::string pattern = scope.resolve(text_member(option));
-      if (pattern.find("${") == std::string::npos) std::ignore = files::NameFilter(pattern);
+      const bool is_forgiven = option.xml == kListedPatternTag && scope.conventions().kettle;
+      if (is_forgiven || pattern.find("${") != std::string::npos) continue;
+      std::ignore = files::NameFilter(pattern);
     }
   }
 }
@@ -129,8 +133,19 @@ void declare_files_at(FilesAt& place, Options& options) {
       .required()
       .help("A file or a folder.");
   options.text(place.matching, "matching")
-      .xml("filemask")
+      .xml(kListedPatternTag)
       .help("In a folder, a regular expression that a file's whole name must match.");
+}
+
+std::vector<files::Found> listed_files(const files::FileInfo& place, const std::string& matching,
+                                       bool subfolders, const Scope& scope) {
+  try {
+    return files::files_at(place, matching, {.subfolders = subfolders, .follows_links = false});
+  } catch (const Error& error) {
+    if (error.code() != "bad_pattern" || !scope.conventions().kettle) throw;
+    scope.log().warn(message("{}; it matches nothing, as in Kettle", error.what()));
+    return {};
+  }
 }
 
 std::vector<FilesAt> listed_or_from_rows(const std::vector<FilesAt>& listed, bool from_rows,

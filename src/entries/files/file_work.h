@@ -58,6 +58,9 @@ struct FilesAt {
   Text matching;
 };
 void declare_files_at(FilesAt& place, Options& options);
+/// The files that such a line means, without following links to folders.
+std::vector<files::Found> listed_files(const files::FileInfo& place, const std::string& matching,
+                                       bool subfolders, const Scope& scope);
 /// The list, or in its place the first two fields of each result row.
 std::vector<FilesAt> listed_or_from_rows(const std::vector<FilesAt>& listed, bool from_rows,
                                          const FileWork& work);

@@ -36,8 +36,8 @@ void run_add(const AddOptions& options, EntryContext& context, Result& result) {
   for (const FilesAt& place : listed_or_from_rows(options.places, options.from_rows, work)) {
     tally.attempt([&] {
       const files::FileInfo found = files::existing_info(work.path(place.path));
-      const files::Walk how{.subfolders = options.subfolders, .follows_links = false};
-      for (const auto& file : files::files_at(found, work.text(place.matching), how)) {
+      const std::string matching = work.text(place.matching);
+      for (const auto& file : listed_files(found, matching, options.subfolders, context)) {
         work.add_to_result(file.path);
       }
     });

@@ -76,6 +76,7 @@ class LineCounter {
         add_to_result_(options.add_to_result) {}
 
   int64_t count(const files::FileInfo& file, StepContext& context) {
+    refuse_unpublished(file.path, context);
     ++files_;
     context.count({.input = 1});
     if (add_to_result_) context.add_result_file(file.path);

@@ -32,7 +32,10 @@ Bound bind(const ExistsOptions& options, BindContext& context) {
   const std::string type_field = options.adds_type ? context.resolve(options.type_field) : "";
   const auto look = [path, adds = options.add_to_result](const Batch& batch, size_t row,
                                                          StepContext& running) {
-    const auto found = files::find_info(running.local_path(path.of(batch, row)));
+    const std::string place = running.local_path(path.of(batch, row));
+    auto found = files::find_info(place);
+    if (!found && !place.empty() && running.staging().has_opened(place))
+      found = files::FileInfo{place};
     if (!found) return std::vector{Value::of_boolean(false), Value()};
     if (adds && !found->is_folder) running.add_result_file(found->path);
     return std::vector{Value::of_boolean(true),

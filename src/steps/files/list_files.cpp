@@ -66,7 +66,6 @@ void declare(ListOptions& list, Options& options) {
   options.flag(list.add_to_result, "add_to_result")
       .xml("isaddresult")
       .help("Names the files in the result.");
-  options.passes_over("loadbalance");
 }
 
 struct Listing {

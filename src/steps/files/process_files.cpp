@@ -58,6 +58,7 @@ class Processor {
 
   std::vector<Value> operator()(const Batch& batch, size_t row, StepContext& context) {
     const std::string from = context.local_path(from_.of(batch, row));
+    refuse_unpublished(from, context);
     if (files::existing_info(from).is_folder) throw not_a_file(from);
     if (options_.action != Action::Delete) {
       carry(from, context.local_path(to_.of(batch, row)), context);

@@ -112,7 +112,7 @@ Bound bind(const RestOptions& options, BindContext& context) {
   const std::string content_type(kContents[static_cast<int>(options.content)].yaml);
 
   const auto prepare = [=](net::HttpRequest& request, const Batch& batch, size_t row,
-                           const Scope& /*scope*/) {
+                           StepContext& /*running*/) {
     request.method = to_upper(method_field.is_chosen() ? method_field.of(batch, row) : method);
     request.url = with_query(with_matrix(request.url, matrix.headers(batch, row)),
                              parameters.form(batch, row));

@@ -28,7 +28,7 @@ Bound bind(const GetOptions& options, BindContext& context) {
   const NamedValues parameters(options.parameters, context);
   const NamedValues headers(options.headers, context);
   const auto prepare = [=](net::HttpRequest& request, const Batch& batch, size_t row,
-                           const Scope& /*scope*/) {
+                           StepContext& /*running*/) {
     request.url = with_query(request.url, parameters.form(batch, row));
     request.headers = headers.headers(batch, row);
   };

@@ -77,7 +77,7 @@ Bound bind(const PostOptions& options, BindContext& context) {
 
   const auto prepare = [=, is_path = options.body_is_path](net::HttpRequest& request,
                                                            const Batch& batch, size_t row,
-                                                           const Scope& scope) {
+                                                           StepContext& running) {
     request.method = "POST";
     request.headers = headers.headers(batch, row);
     if (!net::find_header(request.headers, "Content-Type")) {
@@ -86,7 +86,9 @@ Bound bind(const PostOptions& options, BindContext& context) {
     if (!body.is_chosen()) {
       request.body = form.form(batch, row, form_charset);
     } else if (is_path) {
-      send_file(scope.local_path(body.of(batch, row)), request);
+      const std::string path = running.local_path(body.of(batch, row));
+      refuse_unpublished(path, running);
+      send_file(path, request);
     } else {
       request.body = in_charset(body.of(batch, row), charset);
     }

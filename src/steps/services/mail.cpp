@@ -109,29 +109,31 @@ class Mailer {
 
  private:
   std::vector<net::Attachment> attachments(const Batch& batch, size_t row,
-                                           const Scope& scope) const {
+                                           StepContext& context) const {
     if (content_.is_chosen()) return {{content_name_.of(batch, row), content_.of(batch, row)}};
     const bool by_row = path_.is_chosen();
     const std::string path =
-        by_row ? scope.local_path(path_.of(batch, row)) : scope.path(options_.path);
+        by_row ? context.local_path(path_.of(batch, row)) : context.path(options_.path);
     if (path.empty()) return {};
+    refuse_unpublished(path, context);
     // Kettle sends the mail without it.
-    if (scope.conventions().kettle && !files::find_info(path)) {
-      scope.log().warn(message("the mail goes without {}, which is not there", path));
+    if (context.conventions().kettle && !files::find_info(path)) {
+      context.log().warn(message("the mail goes without {}, which is not there", path));
       return {};
     }
     const std::string matching =
-        by_row ? pattern_.of(batch, row) : scope.resolve(options_.matching);
+        by_row ? pattern_.of(batch, row) : context.resolve(options_.matching);
     const auto found = files::files_at(files::existing_info(path), matching, {options_.subfolders});
+    for (const files::Found& file : found) refuse_unpublished(file.path, context);
     double megabytes = 0;
     for (const files::Found& file : found) megabytes += static_cast<double>(file.size) / (1 << 20);
     std::optional<std::string> zip_name;
     if (options_.mail.zip &&
         (zip_above_mb_ <= 0 || megabytes > static_cast<double>(zip_above_mb_))) {
-      zip_name =
-          zip_name_.is_chosen() ? zip_name_.of(batch, row) : scope.resolve(options_.mail.zip_name);
+      zip_name = zip_name_.is_chosen() ? zip_name_.of(batch, row)
+                                       : context.resolve(options_.mail.zip_name);
     }
-    return attachments_of({found.begin(), found.end()}, zip_name, scope);
+    return attachments_of({found.begin(), found.end()}, zip_name, context);
   }
 
   SendOptions options_;

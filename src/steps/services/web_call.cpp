@@ -70,11 +70,11 @@ class WebCall {
 
  private:
   net::HttpRequest request_for(const Batch& batch, size_t row, const net::Login& login,
-                               const Scope& scope) const {
+                               StepContext& context) const {
     net::HttpRequest request{.url = url_field_.is_chosen() ? url_field_.of(batch, row) : url_,
                              .login = login,
                              .compressed = true};
-    prepare_(request, batch, row, scope);
+    prepare_(request, batch, row, context);
     return request;
   }
 

@@ -62,7 +62,7 @@ struct WebCallManner {
 
 /// Completes a row's request, which has its URL.
 using PrepareRequest =
-    std::function<void(net::HttpRequest&, const Batch&, size_t row, const Scope&)>;
+    std::function<void(net::HttpRequest&, const Batch&, size_t row, StepContext&)>;
 Bound call_for_each_row(const WebCallOptions& options, WebCallManner manner,
                         const BindContext& context, PrepareRequest prepare);
 
