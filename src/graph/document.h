@@ -6,6 +6,7 @@
 
 #include "base/node.h"
 #include "graph/connection.h"
+#include "graph/logging.h"
 
 namespace decant::graph {
 
@@ -57,6 +58,7 @@ struct Document {
   std::vector<Parameter> parameters;
   std::vector<Connection> connections;
   Text shared_objects_file;
+  Logging logging;
   std::vector<Note> notes;
   /// What the file asks for that no graph can hold. One of severity Error stops a run.
   std::vector<Diagnostic> problems;

@@ -109,11 +109,13 @@ class WritingStep : public Step {
     try {
       written = write_in_turn(batch, context);
     } catch (const Cancelled&) {
-      std::vector<Column> added;
-      for (size_t index = batch.schema()->size(); index < output_->size(); ++index) {
-        added.push_back(Column::nulls((*output_)[index].type, batch.rows()));
+      std::vector<Column> columns;
+      for (const Field& field : *output_) {
+        const std::optional<size_t> index = batch.schema()->find(field.name);
+        const bool is_kept = index && batch.field(*index).type == field.type;
+        columns.push_back(is_kept ? batch.column(*index) : Column::nulls(field.type, batch.rows()));
       }
-      written.output = batch.extended(output_, added);
+      written.output = Batch(output_, std::move(columns), batch.rows());
     }
     pass_on(written, batch, context);
   }

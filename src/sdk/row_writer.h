@@ -34,8 +34,8 @@ struct WritePlan {
   size_t preferred_rows = 1;
 };
 
-/// A step that writes through its first DatabaseUse. `output` starts with the input's fields. Where
-/// it commits by size, it passes rows on once they are committed.
+/// A step that writes through its first DatabaseUse. Where it commits by size,
+/// it passes rows on once they are committed.
 Bound write_rows(SchemaPtr output, WritePlan plan);
 
 }  // namespace decant

@@ -2,6 +2,7 @@
 
 #include "db/mysql/link.h"
 #include "db/parameters.h"
+#include "db/pipeline.h"
 #include "db/session.h"
 
 namespace decant::db::mysql {
@@ -66,6 +67,9 @@ std::vector<ColumnType> column_types(MYSQL_RES* result, const Connection& connec
 /// Whether the text in which the server sends rows would lose digits, as it does of a FLOAT.
 bool needs_binary_rows(MYSQL_STMT* statement);
 std::unique_ptr<Reader> read_text_rows(Connection& connection, std::string_view sql);
+/// Sends queries of one shape, the first of which is for row `first_row` of some parameters.
+void read_answers(Connection& connection, std::string_view queries, size_t first_row,
+                  uint64_t most_each, const TakeAnswers& take);
 std::unique_ptr<Reader> read_binary_rows(Connection& connection, ServerStatement statement);
 
 std::unique_ptr<Statement> make_statement(Connection& connection, std::string_view sql,

@@ -161,6 +161,54 @@ class TextReader final : public RowReader {
   Result result_;
 };
 
+/// Reads the answers to several queries as one, going by the columns of the first.
+class AnswersReader final : public RowReader {
+ public:
+  AnswersReader(Connection& connection, std::string_view sql, size_t first_row, uint64_t most_each)
+      : RowReader(connection), row_(first_row), most_each_(most_each) {
+    link_.send(sql);
+    result_.reset(mysql_use_result(link_.get()));
+    if (!result_) link_.fail();
+    start(result_.get());
+  }
+  ~AnswersReader() override {
+    most_each_ = 0;
+    abandon();
+  }
+
+  /// Of the rows that were read since the last call.
+  Rows take_askers() { return std::exchange(asked_by_, {}); }
+
+ private:
+  bool fetch() override {
+    while (result_) {
+      while ((cells_ = mysql_fetch_row(result_.get())) != nullptr) {
+        if (taken_ >= most_each_) continue;
+        ++taken_;
+        lengths_ = mysql_fetch_lengths(result_.get());
+        asked_by_.push_back(row_);
+        return true;
+      }
+      result_.reset();
+      ++row_;
+      taken_ = 0;
+      const bool more = mysql_errno(link_.get()) == 0 && mysql_next_result(link_.get()) == 0;
+      if (more) result_.reset(mysql_use_result(link_.get()));
+    }
+    return false;
+  }
+
+  void finish() override {
+    if (mysql_errno(link_.get()) != 0) link_.fail();
+  }
+
+  Result result_;
+  size_t row_;
+  uint64_t most_each_;
+  uint64_t taken_ = 0;
+  Rows asked_by_;
+};
+
 /// Has the library print every cell but the floating-point ones.
 class BinaryReader final : public RowReader {
  public:
@@ -260,6 +308,12 @@ bool needs_binary_rows(MYSQL_STMT* statement) {
 
 std::unique_ptr<Reader> read_text_rows(Connection& connection, std::string_view sql) {
   return std::make_unique<TextReader>(connection, sql);
+}
+
+void read_answers(Connection& connection, std::string_view queries, size_t first_row,
+                  uint64_t most_each, const TakeAnswers& take) {
+  AnswersReader reader(connection, queries, first_row, most_each);
+  while (const std::optional<Batch> rows = reader.next()) take(*rows, reader.take_askers());
 }
 
 std::unique_ptr<Reader> read_binary_rows(Connection& connection, ServerStatement statement) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "db/parameters.h"
+#include "db/pipeline.h"
 #include "db/postgres/link.h"
 #include "db/postgres/types.h"
 #include "db/session.h"
@@ -92,6 +93,14 @@ std::unique_ptr<Statement> make_statement(Connection& connection, std::string_vi
 std::unique_ptr<Loader> make_loader(Connection& connection, const LoadOptions& options,
                                     const SchemaPtr& fields);
 
+/// As `Pipelined::send_each`, for a statement that `prepare_named` made.
+void send_in_pipeline(Connection& connection, const std::string& statement,
+                      const Parameters& parameters, const Batch& rows, const ResultShape& shape,
+                      uint64_t most_each, const TakeAnswers& take);
+
+/// Appends one row of a result in text form, and returns about how many bytes it takes.
+size_t append_text_row(const ResultShape& shape, const PGresult* result, int row,
+                       BatchBuilder& batch);
 /// Reads the rows of the query that was just sent, as text.
 std::unique_ptr<Reader> read_text_rows(Connection& connection, ResultShape shape);
 bool has_binary_reader(ServerType type);

@@ -217,6 +217,18 @@ Result Link::finish() {
   return last;
 }
 
+std::optional<Error> Link::end_pipeline() {
+  std::optional<Error> refusal;
+  for (Result result; PQresultStatus(result.get()) != PGRES_PIPELINE_SYNC;) {
+    result = next_result();
+    if (PQstatus(get()) != CONNECTION_OK) throw lost();
+    if (result && PQresultStatus(result.get()) == PGRES_FATAL_ERROR)
+      refusal = error_of(result.get());
+  }
+  if (PQexitPipelineMode(get()) != 1) throw lost();
+  return refusal;
+}
+
 PGconn* Link::idle() {
   if (!deadline_) throw_if_stopped(stop_);
   if (PQstatus(get()) != CONNECTION_OK) throw lost();

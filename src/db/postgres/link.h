@@ -49,6 +49,9 @@ class Link {
   Result run(const std::string& sql);
   /// The rows that the statements in the last `finish` changed.
   int64_t changed() const { return changed_; }
+  /// Leaves pipeline mode once every statement's answer is read. Outside a transaction they commit
+  /// here, so it returns what a deferred constraint may say.
+  std::optional<Error> end_pipeline();
   /// Waits until more has come in.
   void receive();
   Error error_of(const PGresult* result) const;

@@ -171,15 +171,7 @@ class TableLoader final : public RangeLoader {
       }
       if (options_.return_keys) keys.append(key);
     }
-    // Outside a transaction the rows commit here, where a deferred constraint may refuse them.
-    for (Result result; PQresultStatus(result.get()) != PGRES_PIPELINE_SYNC;) {
-      result = link_.next_result();
-      if (PQstatus(connection) != CONNECTION_OK) throw link_.lost();
-      if (result && PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
-        refusal = {end - 1, link_.error_of(result.get())};
-      }
-    }
-    if (PQexitPipelineMode(connection) != 1) throw link_.lost();
+    if (const std::optional<Error> error = link_.end_pipeline()) refusal = {end - 1, *error};
     return refusal;
   }
 

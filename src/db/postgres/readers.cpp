@@ -59,7 +59,7 @@ class TextReader final : public QueryReader {
         break;
       }
       try {
-        bytes += append_row(result.get(), batch);
+        bytes += append_text_row(shape_, result.get(), 0, batch);
       } catch (const Error& error) {
         throw in_result_row(error, rows_read_);
       }
@@ -68,41 +68,21 @@ class TextReader final : public QueryReader {
     if (batch.rows() == 0) return std::nullopt;
     return batch.finish();
   }
-
- private:
-  size_t append_row(const PGresult* row, BatchBuilder& batch) const {
-    size_t bytes = 0;
-    for (int i = 0; i < static_cast<int>(shape_.types.size()); ++i) {
-      const std::string_view text(PQgetvalue(row, 0, i), PQgetlength(row, 0, i));
-      bytes += text.size() + sizeof(int64_t);
-      if (text.empty() && PQgetisnull(row, 0, i) != 0) {
-        batch[i].append_null();
-      } else if (shape_.types[i].id == kBytea) {
-        append_bytea(text, batch[i]);
-      } else if (shape_.types[i].id == kMoney && batch[i].type() == Type::Number) {
-        shape_.cells[i].append_text(without_currency(text), batch[i]);
-      } else {
-        shape_.cells[i].append_text(text, batch[i]);
-      }
-    }
-    batch.end_row();
-    return bytes;
-  }
-
-  static void append_bytea(std::string_view text, ColumnBuilder& column) {
-    size_t size = 0;
-    const std::unique_ptr<unsigned char, void (*)(void*)> bytes(
-        PQunescapeBytea(reinterpret_cast<const unsigned char*>(text.data()), &size), PQfreemem);
-    if (!bytes) throw std::bad_alloc();
-    column.append_text({reinterpret_cast<const char*>(bytes.get()), size});
-  }
-
-  /// Only dollars lose their signs, so that "1.234,50 €" is refused and not misread.
-  static std::string without_currency(std::string_view text) {
-    if (!text.starts_with('$') && !text.starts_with("-$")) return std::string(text);
-    return replace_all(replace_all(text, "$", ""), ",", "");
-  }
 };
+
+void append_bytea(std::string_view text, ColumnBuilder& column) {
+  size_t size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> bytes(
+      PQunescapeBytea(reinterpret_cast<const unsigned char*>(text.data()), &size), PQfreemem);
+  if (!bytes) throw std::bad_alloc();
+  column.append_text({reinterpret_cast<const char*>(bytes.get()), size});
+}
+
+/// Only dollars lose their signs, so that "1.234,50 €" is refused and not misread.
+std::string without_currency(std::string_view text) {
+  if (!text.starts_with('$') && !text.starts_with("-$")) return std::string(text);
+  return replace_all(replace_all(text, "$", ""), ",", "");
+}
 
 void print_uuid(std::string_view bytes, Bytes& out) {
   for (const size_t size : {4, 2, 2, 2}) {
@@ -272,6 +252,26 @@ class CopyReader final : public QueryReader {
 };
 
 }  // namespace
+
+size_t append_text_row(const ResultShape& shape, const PGresult* result, int row,
+                       BatchBuilder& batch) {
+  size_t bytes = 0;
+  for (int i = 0; i < static_cast<int>(shape.types.size()); ++i) {
+    const std::string_view text(PQgetvalue(result, row, i), PQgetlength(result, row, i));
+    bytes += text.size() + sizeof(int64_t);
+    if (text.empty() && PQgetisnull(result, row, i) != 0) {
+      batch[i].append_null();
+    } else if (shape.types[i].id == kBytea) {
+      append_bytea(text, batch[i]);
+    } else if (shape.types[i].id == kMoney && batch[i].type() == Type::Number) {
+      shape.cells[i].append_text(without_currency(text), batch[i]);
+    } else {
+      shape.cells[i].append_text(text, batch[i]);
+    }
+  }
+  batch.end_row();
+  return bytes;
+}
 
 bool has_binary_reader(ServerType type) {
   constexpr unsigned kOthers[] = {kBool,    kBytea, kName,      kOid,         kFloat4, kFloat8,

@@ -20,7 +20,7 @@ std::string with_numbered_marks(std::string_view sql, const Parameters& paramete
   return numbered += sql.substr(copied);
 }
 
-class PreparedStatement final : public Statement {
+class PreparedStatement final : public Statement, public Pipelined {
  public:
   PreparedStatement(Connection& connection, std::string_view sql, const SchemaPtr& fields)
       : connection_(connection),
@@ -39,6 +39,12 @@ class PreparedStatement final : public Statement {
     describe();
     send(parameters, row);
     return read_text_rows(connection_, *shape_);
+  }
+
+  bool send_each(const Batch& parameters, uint64_t most_each, const TakeAnswers& take) override {
+    describe();
+    send_in_pipeline(connection_, name_, parameters_, parameters, *shape_, most_each, take);
+    return true;
   }
 
   SchemaPtr describe() override {

@@ -2,32 +2,13 @@
 
 #include <algorithm>
 
+#include "db/rows/key_groups.h"
 #include "db/rows/row_order.h"
-#include "values/conversion.h"
 
 namespace decant::db {
 namespace {
 
 Error doubt(std::string_view why) { return {"doubtful_keys", "{}", why}; }
-
-bool native_type_has(const Field& field, std::string_view word) {
-  return to_lower(field.native_type).find(word) != std::string::npos;
-}
-
-/// Whether the column compares with the field as it does with a stored copy of the field.
-bool compares_alike(const Field& column, const Field& field) {
-  for (const std::string_view inexact : {"float", "real", "double"}) {
-    if (native_type_has(column, inexact)) return false;
-  }
-  return column.type == field.type || (is_numeric(column.type) && is_numeric(field.type)) ||
-         (is_temporal(column.type) && is_temporal(field.type));
-}
-
-std::optional<size_t> field_for(const FieldColumns& columns, const std::string& column) {
-  const auto found = std::ranges::find(columns.columns(), column);
-  if (found == columns.columns().end()) return std::nullopt;
-  return columns.indexes()[found - columns.columns().begin()];
-}
 
 /// The keys, and then `more`.
 FieldColumns keys_and(const UpsertShape& shape, const FieldColumns& more) {
@@ -37,25 +18,6 @@ FieldColumns keys_and(const UpsertShape& shape, const FieldColumns& more) {
     all.add(more.columns()[index], more.indexes()[index], *shape.input);
   }
   return all;
-}
-
-/// A key that its column rounds or cuts is stored as another key than the one looked for.
-void check_stored_as_given(const Batch& staged, size_t key, const Column& numbers,
-                           const Field& field, const Column& given,
-                           const Conventions& conventions) {
-  const Column stored = staged.column(key);
-  const bool is_text = field.type == Type::String && stored.type() == Type::String;
-  const std::string native_type = to_lower(staged.field(key).native_type);
-  const bool pads = native_type.starts_with("bpchar") || native_type.starts_with("char(") ||
-                    native_type.starts_with("character(");
-  const Comparer comparer(field, staged.field(key), conventions);
-  for (size_t row = 0; row < staged.rows(); ++row) {
-    const auto at = static_cast<size_t>(numbers.integer(row));
-    const bool same =
-        is_text ? trimmed(stored.text(row), pads ? Trim::Right : Trim::None) == given.text(at)
-                : comparer.compare(given, at, stored, row) == 0;
-    if (!same) throw doubt("a column does not hold a key as it is given");
-  }
 }
 
 }  // namespace
@@ -69,7 +31,7 @@ std::string BatchUpsert::why_not(Database& database, const UpsertShape& shape) {
     if (key.test != KeyTest::Equal && key.test != KeyTest::EqualOrBothNull) {
       return "a key is not tested for equality";
     }
-    if (field_for(shape.inserted, key.column) != key.field) {
+    if (shape.inserted.field_for(key.column) != key.field) {
       return "a key column is not written from its key field";
     }
     const ColumnInfo* column = shape.table.column_info(key.column);
@@ -96,7 +58,7 @@ void BatchUpsert::forget_loaders() {
 }
 
 UpsertCounts BatchUpsert::apply(const Batch& input) {
-  keys_.fill(input, rows_that_can_match(input));
+  keys_.fill(input, shape_->match.rows_that_can_match(input));
   const std::vector<size_t> repeats = count_repeats(input);
   std::vector<Rows> rounds(std::ranges::max(repeats) + 1);
   for (size_t row = 0; row < input.rows(); ++row) rounds[repeats[row]].push_back(row);
@@ -130,43 +92,12 @@ UpsertCounts BatchUpsert::apply(const Batch& input) {
   return counts;
 }
 
-Rows BatchUpsert::rows_that_can_match(const Batch& input) const {
-  Rows rows;
-  for (size_t row = 0; row < input.rows(); ++row) {
-    const bool cannot = std::ranges::any_of(shape_->match.keys(), [&](const Key& key) {
-      return key.test == KeyTest::Equal &&
-             counts_as_null(input.stored()[key.field], row, shape_->conventions);
-    });
-    if (!cannot) rows.push_back(row);
-  }
-  return rows;
-}
-
 std::vector<size_t> BatchUpsert::count_repeats(const Batch& input) {
-  const std::vector<Key>& keys = shape_->match.keys();
-  std::vector<std::string> columns;
-  columns.reserve(keys.size());
-  for (size_t key = 0; key < keys.size(); ++key) columns.push_back(message("c{}", key));
-  const std::unique_ptr<Reader> reader = database_->query(
-      message("SELECT {0}, n, ROW_NUMBER() OVER (PARTITION BY {0} ORDER BY n) AS nth FROM {1}",
-              join(columns, ", "), keys_.name()));
-  // Read to the end before any doubt: abandoning a query could cancel the transaction.
-  std::vector<Batch> staged;
-  while (std::optional<Batch> batch = reader->next()) staged.push_back(std::move(*batch));
-
+  const Rows groups = number_staged_keys(*database_, keys_, input, shape_->conventions);
+  std::vector<size_t> seen(input.rows(), 0);
   std::vector<size_t> repeats(input.rows(), 0);
-  for (const Batch& batch : staged) {
-    const Column numbers = batch.column(keys.size());
-    for (size_t key = 0; key < keys.size(); ++key) {
-      check_stored_as_given(batch, key, numbers, input.field(keys[key].field),
-                            input.column(keys[key].field), shape_->conventions);
-    }
-    // MySQL counts in an unsigned type, which is read as a BigNumber.
-    const Column nth = Converter(batch.field(keys.size() + 1), Type::Integer, shape_->conventions)
-                           .convert(batch.column(keys.size() + 1));
-    for (size_t row = 0; row < batch.rows(); ++row) {
-      repeats[numbers.integer(row)] = nth.integer(row) - 1;
-    }
+  for (size_t row = 0; row < input.rows(); ++row) {
+    if (groups[row] != kNoRow) repeats[row] = seen[groups[row]]++;
   }
   return repeats;
 }
@@ -198,7 +129,7 @@ void BatchUpsert::look_up(const Batch& input, const std::string& on, std::vector
   std::optional<Error> failure;
   while (const std::optional<Batch> stored = reader->next()) {
     try {
-      const ChangeTest change(*shape_, *stored->schema());
+      const ChangeTest change(shape_->updated, *stored->schema(), shape_->conventions);
       const Column numbers = stored->column(shape_->updated.size());
       for (size_t match = 0; match < stored->rows(); ++match) {
         const auto row = static_cast<size_t>(numbers.integer(match));

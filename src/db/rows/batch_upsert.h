@@ -30,7 +30,6 @@ class BatchUpsert {
   /// What the table holds for a row's key. With Mixed, some matches differ and some do not.
   enum class Found : char { Nothing, Same, Different, Mixed };
 
-  Rows rows_that_can_match(const Batch& input) const;
   /// For each staged row, how many earlier ones have its key.
   std::vector<size_t> count_repeats(const Batch& input);
   std::string join_condition(const Batch& input) const;

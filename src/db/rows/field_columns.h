@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ class FieldColumns {
   const std::vector<std::string>& columns() const { return columns_; }
   const std::vector<size_t>& indexes() const { return indexes_; }
   const std::vector<Field>& fields() const { return fields_; }
+  /// The index of the field that goes to a column.
+  std::optional<size_t> field_for(const std::string& column) const;
   size_t size() const { return columns_.size(); }
   SchemaPtr schema() const { return share(Schema(fields_)); }
   /// Those fields of some input rows.
@@ -31,6 +34,13 @@ inline void FieldColumns::add(std::string column, size_t field, const Schema& in
   columns_.push_back(std::move(column));
   indexes_.push_back(field);
   fields_.push_back(input[field]);
+}
+
+inline std::optional<size_t> FieldColumns::field_for(const std::string& column) const {
+  for (size_t index = 0; index < size(); ++index) {
+    if (columns_[index] == column) return indexes_[index];
+  }
+  return std::nullopt;
 }
 
 }  // namespace decant::db

@@ -1,5 +1,7 @@
 #include "db/rows/key_match.h"
 
+#include <algorithm>
+
 #include "values/comparison.h"
 
 namespace decant::db {
@@ -42,7 +44,7 @@ KeyMatch::KeyMatch(const Table& table, std::vector<Key> keys, const Schema& inpu
     key.column = table.column(key.column);
     conditions.push_back(add_condition(key));
   }
-  where_ = join(conditions, " AND ");
+  where_ = conditions.empty() ? "1 = 1" : join(conditions, " AND ");
   std::vector<Field> fields;
   fields.reserve(parameters_.size());
   for (const Parameter& parameter : parameters_) {
@@ -65,6 +67,9 @@ std::string KeyMatch::add_condition(const Key& key) {
     parameters_.push_back({key.field, true});
     return message("({0} = ? OR ({0} IS NULL AND ? = 1))", key.column);
   }
+  if (key.test == KeyTest::NullOrLessOrEqual) {
+    return message("({0} IS NULL OR {0} <= ?)", key.column);
+  }
   return message("{} {} ?", key.column, operator_of(key.test));
 }
 
@@ -76,6 +81,28 @@ Batch KeyMatch::parameters(const Batch& input) const {
     columns.push_back(parameter.tells_null ? null_marks(column, conventions_) : column);
   }
   return {parameter_fields_, std::move(columns), input.rows()};
+}
+
+Rows KeyMatch::rows_that_can_match(const Batch& input) const {
+  Rows rows;
+  for (size_t row = 0; row < input.rows(); ++row) {
+    const bool cannot = std::ranges::any_of(keys_, [&](const Key& key) {
+      return key.test == KeyTest::Equal &&
+             counts_as_null(input.stored()[key.field], row, conventions_);
+    });
+    if (!cannot) rows.push_back(row);
+  }
+  return rows;
+}
+
+Column exact_keys(const Batch& rows) {
+  std::vector<Field> fields;
+  std::vector<Column> columns;
+  for (size_t index = 0; index < rows.schema()->size(); ++index) {
+    fields.push_back({.type = rows.field(index).type});
+    columns.push_back(rows.column(index));
+  }
+  return KeyEncoder(fields, {.empty_is_null = false}).encode(columns, rows.rows());
 }
 
 }  // namespace decant::db

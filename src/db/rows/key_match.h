@@ -16,6 +16,7 @@ enum class KeyTest {
   Between,
   IsNull,
   IsNotNull,
+  NullOrLessOrEqual,
 };
 
 /// One condition between a column and the fields of a row, which are given by their indexes.
@@ -38,6 +39,8 @@ class KeyMatch {
   const SchemaPtr& parameter_fields() const { return parameter_fields_; }
   /// A row of parameters for each input row.
   Batch parameters(const Batch& input) const;
+  /// Those without a NULL in a key that must be equal.
+  Rows rows_that_can_match(const Batch& input) const;
 
  private:
   struct Parameter {
@@ -53,5 +56,8 @@ class KeyMatch {
   std::vector<Parameter> parameters_;
   SchemaPtr parameter_fields_;
 };
+
+/// For each row, bytes that are equal only where all its values are: in case and blanks too.
+Column exact_keys(const Batch& rows);
 
 }  // namespace decant::db

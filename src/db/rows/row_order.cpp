@@ -41,7 +41,7 @@ UNION SELECT 1 FROM pragma_foreign_key_list({0}) WHERE "table" = {0} COLLATE NOC
 UNION SELECT 2 FROM pragma_index_list({0}) AS i, pragma_index_info(i.name) AS c
   WHERE i."unique" AND (i.partial OR c.name IS NULL OR c.name IN ({2})))";
 
-std::optional<Value> first_value(Database& database, const std::string& sql) {
+std::optional<Value> value_of(Database& database, const std::string& sql) {
   std::optional<Value> first;
   const std::unique_ptr<Reader> reader = database.query(sql);
   while (const std::optional<Batch> batch = reader->next()) {
@@ -53,7 +53,7 @@ std::optional<Value> first_value(Database& database, const std::string& sql) {
 /// SQLite's catalogue tells these only through the table's own definition.
 bool has_sqlite_extras(Database& database, const std::string& name) {
   const std::optional<Value> definition =
-      first_value(database, "SELECT sql FROM sqlite_master WHERE name = " + name);
+      value_of(database, "SELECT sql FROM sqlite_master WHERE name = " + name);
   if (!definition) return true;
   return std::ranges::any_of(database.dialect().words(definition->text()), [](const auto& word) {
     return word == "collate" || word == "conflict" || word == "virtual" || word == "any";
@@ -91,8 +91,8 @@ std::string why_row_order_matters(Database& database, const Table& table,
   if (product != Product::Sqlite) pattern = product == Product::MySql ? kMySql : kPostgreSql;
   const std::string schema = literal(info.schema);
   const std::string columns = join(changing, ", ");
-  const auto reason = first_value(
-      database, format_arguments(pattern, fmt::make_format_args(name, schema, columns)));
+  const auto reason =
+      value_of(database, format_arguments(pattern, fmt::make_format_args(name, schema, columns)));
   return reason ? std::string(kReasons[reason->integer()]) : "";
 }
 

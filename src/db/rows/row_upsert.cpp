@@ -2,10 +2,13 @@
 
 namespace decant::db {
 
-ChangeTest::ChangeTest(const UpsertShape& shape, const Schema& stored)
-    : stored_(stored), kettle_(shape.conventions.kettle) {
-  for (size_t index = 0; index < shape.updated.size(); ++index) {
-    comparers_.emplace_back(stored[index], shape.updated.fields()[index], shape.conventions);
+ChangeTest::ChangeTest(const FieldColumns& updated, const Schema& stored,
+                       const Conventions& conventions, Leader leader)
+    : stored_(stored), kettle_(conventions.kettle), leader_(leader) {
+  for (size_t index = 0; index < updated.size(); ++index) {
+    const Field& given = updated.fields()[index];
+    comparers_.push_back(leader == Leader::Column ? Comparer(stored[index], given, conventions)
+                                                  : Comparer(given, stored[index], conventions));
   }
 }
 
@@ -14,17 +17,25 @@ bool ChangeTest::differs(const Batch& stored, size_t stored_row, const Batch& gi
   bool different = false;
   // Kettle compares every field, so one that does not convert fails even after a difference.
   for (size_t index = 0; index < comparers_.size(); ++index) {
-    try {
-      different |= comparers_[index].compare(stored.stored()[index], stored_row,
-                                             given.stored()[index], given_row) != 0;
-    } catch (Error& error) {
-      error.field(given.field(index).name);
-      if (kettle_) throw;
-      // The server may understand a text that decant does not.
-      different = true;
-    }
+    different |= differs_in(index, stored, stored_row, given, given_row);
   }
   return different;
+}
+
+bool ChangeTest::differs_in(size_t index, const Batch& stored, size_t stored_row,
+                            const Batch& given, size_t given_row) const {
+  const Column& column = stored.stored()[index];
+  const Column& field = given.stored()[index];
+  try {
+    return (leader_ == Leader::Column
+                ? comparers_[index].compare(column, stored_row, field, given_row)
+                : comparers_[index].compare(field, given_row, column, stored_row)) != 0;
+  } catch (Error& error) {
+    error.field(given.field(index).name);
+    if (kettle_) throw;
+    // The server may understand a text that decant does not.
+    return true;
+  }
 }
 
 RowUpsert::RowUpsert(Database& database, const UpsertShape& shape)
@@ -63,7 +74,9 @@ void RowUpsert::apply(const Parameters& parameters, size_t row, UpsertCounts& co
     ++counts.inserted;
     return;
   }
-  if (!change_ || !change_->suits(*found->schema())) change_.emplace(*shape_, *found->schema());
+  if (!change_ || !change_->suits(*found->schema())) {
+    change_.emplace(shape_->updated, *found->schema(), shape_->conventions);
+  }
   if (!change_->differs(*found, 0, parameters.updated, row)) return;
   if (!update_) {
     update_ = database_->prepare(

@@ -26,17 +26,25 @@ struct UpsertCounts {
 /// Tells whether a row of the table needs an update, by Kettle's comparison.
 class ChangeTest {
  public:
+  /// Whose type and settings the other side is converted to. Kettle's steps differ in this.
+  enum class Leader { Column, Field };
+
   /// `stored` starts with the updated columns, as a query reads them.
-  ChangeTest(const UpsertShape& shape, const Schema& stored);
+  ChangeTest(const FieldColumns& updated, const Schema& stored, const Conventions& conventions,
+             Leader leader = Leader::Column);
 
   bool suits(const Schema& stored) const { return stored_.has_types_of(stored); }
   /// `given` holds the updated fields. Neither batch may be lazy.
   bool differs(const Batch& stored, size_t stored_row, const Batch& given, size_t given_row) const;
+  /// The same for one of the columns.
+  bool differs_in(size_t index, const Batch& stored, size_t stored_row, const Batch& given,
+                  size_t given_row) const;
 
  private:
   Schema stored_;
   std::vector<Comparer> comparers_;
   bool kettle_;
+  Leader leader_;
 };
 
 /// Kettle's Insert/Update: a lookup for each row, and then an insert, an update or nothing.

@@ -1,5 +1,9 @@
 #include "steps/database/table_options.h"
 
+#include <algorithm>
+
+#include "values/conversion.h"
+
 namespace decant {
 namespace {
 
@@ -44,9 +48,15 @@ void declare_connection(Text& connection, Options& options) {
 
 void declare_table(TableOptions& table, Options& options, std::string_view table_tag,
                    std::string_view schema_tag) {
-  options.text(table.table, "table").xml(table_tag).help("The table, which must exist.");
+  options.text(table.table, "table")
+      .xml(table_tag)
+      .role(Role::Table)
+      .help("The table, which must exist.");
   declare_connection(table.connection, options);
-  options.text(table.schema, "schema").xml(schema_tag).help("The table's schema.");
+  options.text(table.schema, "schema")
+      .xml(schema_tag)
+      .role(Role::Schema)
+      .help("The table's schema.");
 }
 
 Option& declare_commit_size(Text& size, Options& options) {
@@ -55,6 +65,29 @@ Option& declare_commit_size(Text& size, Options& options) {
       .help(
           "Rows to a commit, where the run cannot commit once at its end. `decant check` says "
           "when that is.");
+}
+
+void inject(Options& options,
+            std::initializer_list<std::pair<std::string_view, std::string_view>> key_by_option) {
+  for (const auto& option : options.all()) {
+    for (const auto& [name, key] : key_by_option) {
+      if (option->facts().key == name) option->injected(key);
+    }
+  }
+}
+
+void declare_written_column(ColumnOptions& column, Options& options) {
+  options.text(column.column, "column").xml("name").required().help("The table's column.");
+  options.input_field(column.field, "field")
+      .xml("rename")
+      .help("The field that fills it; by default the one with the column's name.");
+}
+
+void declare_updated_column(ColumnOptions& column, Options& options) {
+  declare_written_column(column, options);
+  options.flag(column.update, "update")
+      .absent("Y")
+      .help("`false` writes it to new rows only, and leaves it out of the comparison.");
 }
 
 void declare_key(KeyOptions& key, Options& options) {
@@ -79,6 +112,25 @@ std::vector<db::Key> bind_keys(const std::vector<KeyOptions>& keys, const Schema
     if (key.test == KeyTest::Between) added.upper_field = input.index(key.upper_field);
   }
   return bound;
+}
+
+bool is_key_field(const std::vector<db::Key>& keys, size_t field) {
+  return std::ranges::any_of(keys, [&](const db::Key& key) {
+    if (key.test == KeyTest::IsNull || key.test == KeyTest::IsNotNull) return false;
+    return key.field == field || (key.test == KeyTest::Between && key.upper_field == field);
+  });
+}
+
+void check_table_and_keys(const TableOptions& table, size_t keys) {
+  if (table.table.empty()) throw Error("missing_option", "the step names no table");
+  if (keys == 0)
+    throw Error("missing_option", "the step has no keys").help("say how a row is found");
+}
+
+Field new_field(std::string name, Type type, const Scope& scope) {
+  Field field = make_field(std::move(name), type, scope.conventions());
+  field.origin = scope.name();
+  return field;
 }
 
 }  // namespace decant

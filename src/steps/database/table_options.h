@@ -23,6 +23,10 @@ void declare_table(TableOptions& table, Options& options, std::string_view table
                    std::string_view schema_tag = "schema");
 Option& declare_commit_size(Text& size, Options& options);
 
+/// Gives the options that a shared function declared their keys in metadata injection.
+void inject(Options& options,
+            std::initializer_list<std::pair<std::string_view, std::string_view>> key_by_option);
+
 /// One condition of a step that finds rows by keys, under Kettle's <key>.
 struct KeyOptions {
   std::string column;
@@ -31,8 +35,29 @@ struct KeyOptions {
   std::string upper_field;
 };
 
+/// A column to write, and the field that fills it, under Kettle's <value>.
+struct ColumnOptions {
+  std::string column;
+  std::string field;
+  bool update = true;
+
+  size_t field_in(const Schema& input) const { return input.index(field.empty() ? column : field); }
+};
+
+/// Declares `column` and `field`.
+void declare_written_column(ColumnOptions& column, Options& options);
+/// Declares `update` as well.
+void declare_updated_column(ColumnOptions& column, Options& options);
+
 void declare_key(KeyOptions& key, Options& options);
 /// Throws for a field that the input lacks.
 std::vector<db::Key> bind_keys(const std::vector<KeyOptions>& keys, const Schema& input);
+
+bool is_key_field(const std::vector<db::Key>& keys, size_t field);
+/// Throws when the step lacks either.
+void check_table_and_keys(const TableOptions& table, size_t keys);
+
+/// A field that the step adds, with its type's default format.
+Field new_field(std::string name, Type type, const Scope& scope);
 
 }  // namespace decant

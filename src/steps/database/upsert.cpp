@@ -8,12 +8,6 @@
 namespace decant {
 namespace {
 
-struct ColumnOptions {
-  std::string column;
-  std::string field;
-  bool update = true;
-};
-
 struct UpsertStepOptions {
   TableOptions target;
   std::vector<KeyOptions> keys;
@@ -22,23 +16,13 @@ struct UpsertStepOptions {
   Text commit_size = "100";
 };
 
-void declare_column(ColumnOptions& column, Options& options) {
-  options.text(column.column, "column").xml("name").required().help("The table's column.");
-  options.input_field(column.field, "field")
-      .xml("rename")
-      .help("The field that fills it; by default the one with the column's name.");
-  options.flag(column.update, "update")
-      .absent("Y")
-      .help("`false` writes it to new rows only, and leaves it out of the comparison.");
-}
-
 void declare(UpsertStepOptions& upsert, Options& options) {
   declare_table(upsert.target, options, "lookup/table", "lookup/schema");
   options.list(upsert.keys, "keys", declare_key)
       .xml("lookup/key")
       .required()
       .help("How a row is found in the table. No unique index is needed, but an index helps.");
-  options.list(upsert.fields, "fields", declare_column)
+  options.list(upsert.fields, "fields", declare_updated_column)
       .xml("lookup/value")
       .help(
           "The columns to write; by default one for each field. New rows get their keys too, "
@@ -55,7 +39,7 @@ std::vector<db::UpsertField> bind_fields(const UpsertStepOptions& options,
   const Schema& input = *context.input();
   std::vector<db::UpsertField> fields;
   for (const ColumnOptions& each : options.fields) {
-    const size_t field = input.index(each.field.empty() ? each.column : each.field);
+    const size_t field = each.field_in(input);
     fields.push_back({each.column, field, each.update && !options.insert_only});
   }
   if (context.conventions().kettle) return fields;
@@ -95,10 +79,7 @@ class UpsertWriter : public RowWriter {
 };
 
 Bound bind(const UpsertStepOptions& options, BindContext& context) {
-  if (options.target.table.empty()) throw Error("missing_option", "the step names no table");
-  if (options.keys.empty()) {
-    throw Error("missing_option", "the step has no keys").help("say how a row is found");
-  }
+  check_table_and_keys(options.target, options.keys.size());
   if (options.fields.empty() && context.conventions().kettle) {
     throw Error("missing_option", "the step has no fields to write").help("list the columns");
   }

@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "db/rows/sequence_values.h"
 #include "sdk/database_link.h"
 #include "sdk/step.h"
 #include "sdk/transactions.h"
@@ -141,23 +142,6 @@ class CounterSequence : public Step {
   std::shared_ptr<Counter> counter_;
 };
 
-/// A query for the next `count` values, or for one where the server has no way to ask for more.
-std::string next_values_sql(const db::Database& database, const db::TableName& sequence,
-                            size_t count) {
-  switch (database.address().product) {
-    case db::Product::PostgreSql:
-      return message("SELECT nextval({}) FROM generate_series(1, {})",
-                     database.dialect().literal(Value::of_text(sequence.sql), {}), count);
-    case db::Product::Oracle:
-      return message("SELECT {}.nextval FROM dual CONNECT BY LEVEL <= {}", sequence.sql, count);
-    case db::Product::Sqlite:
-    case db::Product::Redshift:
-      throw Error("unsupported_option", "this kind of database has no sequences");
-    default:
-      return "SELECT NEXT VALUE FOR " + sequence.sql;
-  }
-}
-
 class DatabaseSequence : public Step {
  public:
   explicit DatabaseSequence(SchemaPtr output) : output_(std::move(output)) {}
@@ -173,18 +157,7 @@ class DatabaseSequence : public Step {
   Column fetch(size_t count, const Conventions& conventions) {
     const Turn turn(*link_);
     const db::TableName sequence = turn.dialect().table(link_->use().schema, link_->use().table);
-    std::vector<Column> parts;
-    for (size_t missing = count; missing > 0;) {
-      const size_t asked = missing;
-      const auto reader = turn.database().query(next_values_sql(turn.database(), sequence, asked));
-      while (const std::optional<Batch> values = reader->next()) {
-        const Converter converter(values->field(0), Type::Integer, conventions);
-        parts.push_back(converter.convert(values->column(0)));
-        missing -= values->rows();
-      }
-      if (missing == asked) throw Error("sql", "the sequence {} gave no value", sequence.sql);
-    }
-    return Column::concatenate(parts);
+    return db::next_values(turn.database(), sequence, count, conventions);
   }
 
   SchemaPtr output_;

@@ -34,7 +34,9 @@ uint32_t hash_decimal(std::string_view text) {
   return 31 * (text.starts_with('-') ? -hash : hash) + scale;
 }
 
-uint32_t hash_value(const Column& column, size_t row) {
+}  // namespace
+
+uint32_t java_hash(const Column& column, size_t row) {
   if (column.is_null(row)) return 0;
   uint32_t hash = 0;
   switch (column.type()) {
@@ -60,8 +62,6 @@ uint32_t hash_value(const Column& column, size_t row) {
   }
 }
 
-}  // namespace
-
 Column java_map_order(std::span<const Column> keys, size_t rows, size_t groups) {
   // Kettle asks for room for 5,000, and the map doubles once it is three quarters full.
   size_t buckets = 8192;
@@ -69,7 +69,7 @@ Column java_map_order(std::span<const Column> keys, size_t rows, size_t groups) 
   ColumnBuilder numbers(Type::Integer, rows);
   for (size_t row = 0; row < rows; ++row) {
     uint32_t hash = 1;
-    for (const Column& key : keys) hash = 31 * hash + hash_value(key, row);
+    for (const Column& key : keys) hash = 31 * hash + java_hash(key, row);
     numbers.append_integer((hash ^ (hash >> 16)) % buckets);
   }
   const Column bucket = numbers.finish();
