@@ -6,6 +6,7 @@
 #include "engine/error_rows.h"
 #include "engine/job_plan.h"
 #include "engine/plan.h"
+#include "engine/run_log.h"
 #include "engine/surroundings.h"
 #include "options/yaml_options.h"
 
@@ -151,10 +152,19 @@ void note_hand_made_watermarks(const Plan& plan, const TransactionPlan& uses,
   }
 }
 
+void check_logging(const Surroundings& surroundings, FileCheck& result) {
+  try {
+    check_log_tables(Surrounded(surroundings));
+  } catch (const std::exception&) {
+    result.problems.push_back(current_error().at({result.file}).diagnostic());
+  }
+}
+
 void check(const graph::Transformation& transformation, const graph::Project& project,
            FileCheck& result) {
   const Surroundings surroundings = enter(transformation, DocumentKind::Transformation, project,
                                           project.variables, project.parameters);
+  check_logging(surroundings, result);
   std::vector<Diagnostic>& problems = result.problems;
   const Plan plan = plan_transformation(transformation, Surrounded(surroundings), problems);
   std::vector<SchemaPtr> fields(plan.hops.size());
@@ -189,6 +199,7 @@ void check(const graph::Job& job, const graph::Project& project, FileCheck& resu
   result.is_job = true;
   const Surroundings surroundings =
       enter(job, DocumentKind::Job, project, project.variables, project.parameters);
+  check_logging(surroundings, result);
   for (const PlannedEntry& planned : plan_job(job, result.problems)) {
     note_connections(planned.type, planned.options, result);
     note_calls(planned.type, planned.options, *planned.entry, surroundings, result);

@@ -3,6 +3,7 @@
 #include "documents/error_settings.h"
 #include "documents/kettle_connection.h"
 #include "documents/kettle_document.h"
+#include "documents/logging.h"
 
 namespace decant {
 namespace {
@@ -46,16 +47,6 @@ void refuse(graph::Document& document, const Node& where, std::string_view what,
                                   .at({document.file, where.line})
                                   .step(step)
                                   .diagnostic());
-}
-
-/// Jobs read their log tables back for date ranges and batch numbers, so none may go unwritten.
-void refuse_log_tables(const Node& parent, graph::Document& document) {
-  for (const Node& table : parent.children) {
-    const bool is_log_table = table.name.ends_with("-log-table") &&
-                              !table.text_at("connection").empty() &&
-                              !table.text_at("table").empty();
-    if (is_log_table) return refuse(document, table, "database log tables");
-  }
 }
 
 void read_element(const Node& element, const std::string& file, graph::Element& result) {
@@ -107,10 +98,7 @@ graph::Transformation read_transformation(const Node& root, const std::string& f
   const Node& info = found != nullptr ? *found : root;
   read_common(root, info, file, transformation);
   transformation.unique_connections = info.flag_at("unique_connections");
-  if (const Node* log = info.find("log")) refuse_log_tables(*log, transformation);
-  if (!info.text_at("log/connection").empty() && !info.text_at("log/table").empty()) {
-    refuse(transformation, *info.find("log"), "database log tables");
-  }
+  transformation.logging = read_kettle_logging(info, false);
   for (const Node* step : root.find_all("step")) {
     transformation.steps.push_back(read_step(*step, transformation));
   }
@@ -127,10 +115,7 @@ graph::Transformation read_transformation(const Node& root, const std::string& f
 graph::Job read_job(const Node& root, const std::string& file) {
   graph::Job job;
   read_common(root, root, file, job);
-  refuse_log_tables(root, job);
-  if (!root.text_at("logconnection").empty() && !root.text_at("logtable").empty()) {
-    refuse(job, *root.find("logtable"), "database log tables");
-  }
+  job.logging = read_kettle_logging(root, true);
   for (const Node* element : root.find_all("entries/entry")) {
     graph::Entry& entry = job.entries.emplace_back();
     read_element(*element, file, entry);

@@ -3,6 +3,7 @@
 #include "documents/error_settings.h"
 #include "documents/kettle_connection.h"
 #include "documents/kettle_document.h"
+#include "documents/logging.h"
 #include "options/kettle_options.h"
 #include "sdk/entry.h"
 #include "sdk/step.h"
@@ -78,6 +79,7 @@ Node write(const graph::Transformation& transformation) {
   Node root = Node::map("transformation");
   Node& info = root.add_at("info");
   write_info(transformation, info);
+  write_kettle_logging(transformation.logging, false, info);
   info.add_at("unique_connections", flag(transformation.unique_connections));
   write_notes_and_connections(transformation, root);
   for (const graph::Hop& hop : transformation.hops) {
@@ -111,6 +113,7 @@ Node write(const graph::Transformation& transformation) {
 Node write(const graph::Job& job) {
   Node root = Node::map("job");
   write_info(job, root);
+  write_kettle_logging(job.logging, true, root);
   write_notes_and_connections(job, root);
   Node& entries = root.add_at("entries");
   for (size_t index = 0; index < job.entries.size(); ++index) {

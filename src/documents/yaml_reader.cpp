@@ -3,6 +3,7 @@
 #include <set>
 
 #include "documents/error_settings.h"
+#include "documents/logging.h"
 #include "documents/step_links.h"
 #include "documents/xml.h"
 #include "documents/yaml_document.h"
@@ -40,6 +41,9 @@ void read_common(const YamlOutline& yaml, const Node& root, graph::Document& doc
   }
   for (const Node& entry : yaml.entries(root, "connections")) {
     document.connections.push_back(read_yaml_connection(entry, yaml.file()));
+  }
+  if (const Node* logging = root.find("logging")) {
+    document.logging = read_yaml_logging(*logging, yaml.file());
   }
   for (const Node& item : yaml.items(root, "notes")) {
     yaml.allow_keys(item, {"text", "at"});
@@ -256,8 +260,9 @@ AnyDocument read_yaml_document(const Node& root, const std::string& file) {
         .at({file})
         .help(message("`decant copy {}` runs it, and with --dry-run checks it", file));
   }
-  std::vector<std::string> keys = {"decant",     "name",        "description", "behaviour",
-                                   "parameters", "connections", "notes",       "shared_objects"};
+  std::vector<std::string> keys = {"decant",    "name",           "description",
+                                   "behaviour", "parameters",     "connections",
+                                   "notes",     "shared_objects", "logging"};
   if (root.find("entries") != nullptr) {
     keys.emplace_back("entries");
     yaml.allow_keys(root, keys);

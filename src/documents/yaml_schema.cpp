@@ -24,6 +24,7 @@ constexpr std::string_view kOutline = R"({
 "parameters":{"type":"object","description":"Names with their defaults."},
 "connections":{"type":"object","additionalProperties":{"type":["string","object"]}},
 "shared_objects":{"type":"string"},
+"logging":{"type":["object","array"],"description":"Tables that record each run."},
 "unique_connections":{"type":"boolean"},
 "notes":{"type":"array"},
 "steps":{"type":"array","items":STEP},

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "documents/error_settings.h"
+#include "documents/logging.h"
 #include "documents/step_links.h"
 #include "documents/xml.h"
 #include "documents/yaml_document.h"
@@ -52,6 +53,8 @@ Node write_common(const graph::Document& document) {
   add_text(root, "description", document.description);
   if (document.kettle_behaviour) add_text(root, "behaviour", "kettle");
   add_text(root, "shared_objects", document.shared_objects_file.raw);
+
+  add_unless_empty(root, write_yaml_logging(document.logging));
 
   Node parameters = Node::map("parameters");
   for (const graph::Parameter& parameter : document.parameters) {

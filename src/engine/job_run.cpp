@@ -9,6 +9,7 @@
 #include "base/cancellation.h"
 #include "db/database.h"
 #include "engine/job_plan.h"
+#include "engine/run_log.h"
 #include "engine/surroundings.h"
 #include "engine/transformation_run.h"
 #include "values/calendar.h"
@@ -28,21 +29,14 @@ class JobRun : public Caller {
         on_interrupt_(launch.stop, [this] { stop_.request_stop(); }) {}
 
   Result run() {
-    Result result{.success = false, .errors = 1};
+    Result result = run_entries();
     try {
-      if (!set_up()) return result;
-    } catch (const std::exception&) {
-      report(current_error().at({job_.file}).diagnostic());
-      return result;
-    }
-    do {
-      result = run_from(0, launch_.previous, 0);
-    } while (repeats_ && !stop_.stop_requested());
-    if (stop_.stop_requested()) {
+      run_log_.end(result, stop_.stop_requested(), std::move(logged_));
+    } catch (const Error& error) {
+      report(Error(error).at({job_.file}).diagnostic());
       result.success = false;
-      result.errors = std::max<int64_t>(result.errors, 1);
+      ++result.errors;
     }
-    launch_.variables = surroundings_.variables;
     return result;
   }
 
@@ -76,6 +70,27 @@ class JobRun : public Caller {
  private:
   class Context;
 
+  Result run_entries() {
+    Result result{.success = false, .errors = 1};
+    try {
+      if (!set_up()) return result;
+    } catch (const Cancelled&) {
+      return result;
+    } catch (const std::exception&) {
+      report(current_error().at({job_.file}).diagnostic());
+      return result;
+    }
+    do {
+      result = run_from(0, launch_.previous, 0);
+    } while (repeats_ && !stop_.stop_requested());
+    if (stop_.stop_requested()) {
+      result.success = false;
+      result.errors = std::max<int64_t>(result.errors, 1);
+    }
+    launch_.variables = surroundings_.variables;
+    return result;
+  }
+
   bool set_up() {
     if (launch_.caller != nullptr && launch_.caller->is_running(job_.file)) {
       throw Error("job_loop", "job \"{}\" calls itself", job_.name)
@@ -86,14 +101,20 @@ class JobRun : public Caller {
     surroundings_.log = log_;
     surroundings_.purpose = launch_.purpose;
     surroundings_.stop = stop_.get_token();
+    run_log_.begin(surroundings_, DocumentKind::Job, launch_.log_parent, started_,
+                   stop_.get_token());
+    log_ = surroundings_.log;
+    run_log_.watch([] { return std::vector<LoggedPart>(); });
+    for (const graph::Entry& entry : job_.entries) logged_.push_back({entry.name, entry.number});
     std::vector<Diagnostic> problems;
     plan_ = plan_job(job_, problems);
     for (const Diagnostic& problem : problems) report(problem);
     return std::ranges::find(problems, Severity::Error, &Diagnostic::severity) == problems.end();
   }
 
-  void report(const Diagnostic& problem) const {
-    log_.report(problem);
+  void report(const Diagnostic& problem) const { report(problem, log_); }
+  void report(const Diagnostic& problem, const Log& log) const {
+    log.report(problem);
     Observer* observer = launch_.runtime.observer;
     if (observer != nullptr && problem.severity == Severity::Error) observer->failure(problem);
   }
@@ -167,7 +188,9 @@ class JobRun : public Caller {
   Log log_;
   Timestamp started_ = now();
   std::vector<PlannedEntry> plan_;
-  std::mutex mutex_;  // guards the next two
+  RunLog run_log_;
+  std::mutex mutex_;  // guards the next three
+  std::vector<LoggedPart> logged_;
   Surroundings surroundings_;
   Counts counts_;
   std::atomic<bool> repeats_ = false;
@@ -179,7 +202,9 @@ class JobRun : public Caller {
 class JobRun::Context final : public Surrounded<EntryContext> {
  public:
   Context(JobRun& job, Surroundings surroundings)
-      : Surrounded(std::move(surroundings)), job_(job) {}
+      : Surrounded(std::move(surroundings)),
+        job_(job),
+        logged_as_(job.run_log_.enter_entry(name())) {}
 
   void set_variable(const std::string& name, const std::string& value,
                     VariableScope scope) override {
@@ -192,6 +217,8 @@ class JobRun::Context final : public Surrounded<EntryContext> {
   Result run(const graph::Transformation& transformation, const Child& child) override {
     Result result = run_transformation(transformation, launch_of(child));
     counts_ += result.counts;
+    // Kettle tells the job only of the steps that the log table's fields name.
+    if (transformation.kettle_behaviour) result.counts = logged_as_.counted;
     return result;
   }
   Result run(const graph::Job& job, Child& child) override {
@@ -207,6 +234,7 @@ class JobRun::Context final : public Surrounded<EntryContext> {
                        {conventions(), job_.launch_.runtime.batch_rows, stop()});
   }
 
+  const std::string& channel() const { return logged_as_.channel; }
   /// Of all that the entry ran.
   const Counts& counts() const { return counts_; }
 
@@ -214,7 +242,7 @@ class JobRun::Context final : public Surrounded<EntryContext> {
   void repeat_job() override { job_.repeats_ = true; }
 
  private:
-  Launch launch_of(const Child& child) const {
+  Launch launch_of(const Child& child) {
     return {.runtime = job_.launch_.runtime,
             .variables = child.variables,
             .parameters = child.parameters,
@@ -224,18 +252,24 @@ class JobRun::Context final : public Surrounded<EntryContext> {
             .stop = stop(),
             .caller = &job_,
             .depth = job_.launch_.depth + 1,
-            .purpose = purpose()};
+            .purpose = purpose(),
+            .log_parent = &logged_as_};
   }
 
   JobRun& job_;
+  LogParent logged_as_;
   Counts counts_;
 };
 
 void JobRun::run_entry(const PlannedEntry& planned, Result& result) {
   const graph::Entry& entry = *planned.entry;
   std::unique_lock lock(mutex_);
-  Context context(*this, surroundings_.of(entry));
+  Surroundings surroundings = surroundings_.of(entry);
   lock.unlock();
+  const LogTail tail;
+  surroundings.log = tail.of(surroundings.log);
+  Context context(*this, std::move(surroundings));
+  const int number = entry.is_start() ? 0 : result.entry_number + 1;
 
   Observer* observer = entry.is_start() ? nullptr : launch_.runtime.observer;
   Progress progress{entry.name, entry.type};
@@ -253,14 +287,22 @@ void JobRun::run_entry(const PlannedEntry& planned, Result& result) {
   } catch (const Cancelled&) {
     fail();
   } catch (const std::exception&) {
-    report(current_error().at(entry.location).step(entry.name).diagnostic());
+    report(current_error().at(entry.location).step(entry.name).diagnostic(), tail.of(log_));
     fail();
   }
+  result.entry_number = number;
+  result.log_text = tail.text();
 
   progress.status = result.success ? Status::Finished : Status::Failed;
   progress.counts = context.counts();
   lock.lock();
   counts_ += progress.counts;
+  logged_[&entry - job_.entries.data()] = {
+      entry.name,          entry.number,
+      result.counts,       result.errors,
+      result.success,      result.row_count(),
+      result.files.size(), run_log_.wants_text_of_parts() ? result.log_text : "",
+      context.channel()};
   lock.unlock();
   progress.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

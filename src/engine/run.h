@@ -71,6 +71,8 @@ class Caller {
   virtual bool is_running(const std::string& file) const = 0;
 };
 
+struct LogParent;
+
 /// What one run of a transformation or job starts from.
 struct Launch {
   Runtime& runtime;
@@ -86,6 +88,7 @@ struct Launch {
   int depth = 0;
   RowTap tap;
   Purpose purpose = Purpose::Run;
+  LogParent* log_parent = nullptr;
   /// For a graph that a planner made: step types of its own, by name, and where its errors go.
   const PlannedTypes* planned_types = nullptr;
   std::function<void(const Diagnostic&)> on_failure;

@@ -5,6 +5,7 @@
 
 #include "engine/plan.h"
 #include "engine/run.h"
+#include "engine/run_log.h"
 #include "engine/surroundings.h"
 #include "engine/waits.h"
 #include "files/staging.h"
@@ -18,6 +19,7 @@ struct RunState {
   Surroundings surroundings;
   Plan plan;
   Timestamp started = now();
+  RunLog run_log;
 
   /// A failure stops the first two, and an interrupt all three.
   std::stop_source stop_sources;

@@ -336,7 +336,7 @@ void StepCopy::add_result_rows(const Batch& batch) {
 
 Siblings& StepCopy::siblings() { return siblings_; }
 
-const LoggedRun& StepCopy::logged_run() const { throw std::logic_error("no run is logged"); }
+const LoggedRun& StepCopy::logged_run() const { return run_.run_log.run(); }
 
 void StepCopy::add_result_file(const std::string& path, ResultFile::Kind kind) {
   const std::scoped_lock lock(run_.mutex);

@@ -52,6 +52,8 @@ class TransformationRun {
                                 launch.runtime.project, launch.variables, launch.parameters);
     state_.surroundings.log = named;
     state_.surroundings.purpose = launch.purpose;
+    state_.run_log.begin(state_.surroundings, DocumentKind::Transformation, launch.log_parent,
+                         state_.started, launch.stop);
 
     std::vector<Diagnostic> problems;
     state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems,
@@ -105,6 +107,7 @@ class TransformationRun {
       throw;
     }
     rows_moved_ = true;
+    state_.run_log.watch([this] { return logged_parts(); });
     std::unique_lock lock(state_.mutex);
     while (!state_.copy_ended.wait_for(lock, kProgressInterval,
                                        [&] { return state_.running_copies == 0; })) {
@@ -201,6 +204,17 @@ class TransformationRun {
     }
   }
 
+  std::vector<LoggedPart> logged_parts() const {
+    std::vector<LoggedPart> parts;
+    for (const auto& step : copies_) {
+      for (const auto& copy : step) {
+        const Progress done = copy->progress();
+        parts.push_back({done.name, copy->copy(), done.counts, done.status == Status::Failed});
+      }
+    }
+    return parts;
+  }
+
   /// In Kettle's words, which scripts look for.
   void log_counts() const {
     for (const auto& step : copies_) {
@@ -225,6 +239,13 @@ class TransformationRun {
     for (const Progress& step : progress()) result.counts += step.counts;
 
     if (rows_moved_ && state_.launch.runtime.log_counts) log_counts();
+    try {
+      state_.run_log.end(result, !published_, logged_parts());
+    } catch (const Error& error) {
+      state_.fail(Error(error).at({transformation_.file}).diagnostic());
+      result.success = false;
+      ++result.errors;
+    }
     tell_observer(interrupted      ? Status::Stopped
                   : result.success ? Status::Finished
                                    : Status::Failed);

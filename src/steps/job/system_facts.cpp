@@ -13,6 +13,7 @@
 #include "base/ordered_work.h"
 #include "base/version.h"
 #include "graph/document.h"
+#include "sdk/logged_run.h"
 #include "values/calendar.h"
 #include "values/date_pattern.h"
 #include "values/locale_symbols.h"
@@ -21,9 +22,6 @@ namespace decant {
 namespace {
 
 using Facts = std::vector<SystemFact>;
-
-// Where a date range starts when no log table holds an earlier run.
-constexpr int64_t kKettlesEarliestDate = -2'208'992'400'000;
 
 Value date(int64_t millis) { return Value::of_integer(millis, Type::Date); }
 Value text(std::string_view value) { return value.empty() ? Value() : Value::of_text(value); }
@@ -91,8 +89,8 @@ void add_integer(Facts& facts, std::string name, std::string kettle, Get get) {
 void add_run(Facts& facts) {
   const auto job_date = [](bool is_end) {
     return [is_end](StepContext& context) {
-      const auto started = context.job_started();
-      return started ? date(is_end ? started->millis() : kKettlesEarliestDate) : Value(Type::Date);
+      const std::optional<DateRange>& range = context.logged_run().job_range;
+      return range ? date((is_end ? range->end : range->start).millis()) : Value(Type::Date);
     };
   };
   const auto started = [](StepContext& context) { return date(context.started().millis()); };
@@ -103,32 +101,35 @@ void add_run(Facts& facts) {
     return instant ? date(instant->millis()) : Value(Type::Date);
   };
   const auto version = [](StepContext&) { return text(kKettleVersion); };
-  facts.insert(facts.end(),
-               {
-                   {"start_time", "system date (fixed)", Type::Date, started},
-                   {"now", "system date (variable)", Type::Date,
-                    [](StepContext&) { return date(now().millis()); }},
-                   {"range_start", "start date range", Type::Date,
-                    [](StepContext&) { return date(kKettlesEarliestDate); }},
-                   {"range_end", "end date range", Type::Date, started},
-                   {"job_range_start", "job start date range", Type::Date, job_date(false)},
-                   {"job_range_end", "job end date range", Type::Date, job_date(true)},
-                   {"transformation_name", "transformation name", Type::String,
-                    [](StepContext& context) { return text(context.document().name); }},
-                   {"transformation_file", "transformation file name", Type::String,
-                    [](StepContext& context) { return text(context.document().file); }},
-                   {"modified_by", "User modified", Type::String,
-                    [](StepContext& context) { return text(context.document().modified_user); }},
-                   {"modified_at", "Date modified", Type::Date, modified},
-                   {"kettle_version", "kettle version", Type::String, version},
-                   {"kettle_build_version", "kettle build version", Type::String, version},
-                   {"kettle_build_date", "kettle build date", Type::Date,
-                    [](StepContext&) { return Value(Type::Date); }},
-               });
+  facts.insert(
+      facts.end(),
+      {
+          {"start_time", "system date (fixed)", Type::Date, started},
+          {"now", "system date (variable)", Type::Date,
+           [](StepContext&) { return date(now().millis()); }},
+          {"range_start", "start date range", Type::Date,
+           [](StepContext& context) { return date(context.logged_run().range.start.millis()); }},
+          {"range_end", "end date range", Type::Date,
+           [](StepContext& context) { return date(context.logged_run().range.end.millis()); }},
+          {"job_range_start", "job start date range", Type::Date, job_date(false)},
+          {"job_range_end", "job end date range", Type::Date, job_date(true)},
+          {"transformation_name", "transformation name", Type::String,
+           [](StepContext& context) { return text(context.document().name); }},
+          {"transformation_file", "transformation file name", Type::String,
+           [](StepContext& context) { return text(context.document().file); }},
+          {"modified_by", "User modified", Type::String,
+           [](StepContext& context) { return text(context.document().modified_user); }},
+          {"modified_at", "Date modified", Type::Date, modified},
+          {"kettle_version", "kettle version", Type::String, version},
+          {"kettle_build_version", "kettle build version", Type::String, version},
+          {"kettle_build_date", "kettle build date", Type::Date,
+           [](StepContext&) { return Value(Type::Date); }},
+      });
   add_integer(facts, "copy", "copy of step", [](StepContext& context) { return context.copy(); });
-  // Batch numbers come from a log table, and are 0 without one.
-  add_integer(facts, "batch_id", "batch ID", [](StepContext&) { return 0; });
-  add_integer(facts, "job_batch_id", "job batch ID", [](StepContext&) { return 0; });
+  add_integer(facts, "batch_id", "batch ID",
+              [](StepContext& context) { return context.logged_run().batch_id; });
+  add_integer(facts, "job_batch_id", "job batch ID",
+              [](StepContext& context) { return context.logged_run().job_batch_id; });
   for (size_t number = 1; number <= 10; ++number) {
     facts.push_back({message("argument_{}", number), message("command line argument {}", number),
                      Type::String, [number](StepContext& context) {
@@ -150,6 +151,13 @@ void add_previous_result(Facts& facts) {
     add_integer(facts, "previous_" + replace_all(what, " ", "_"), "previous result nr " + what,
                 [get](StepContext& context) { return get(context.previous_result()); });
   };
+  add_integer(facts, "previous_exit_status", "previous result exist status",
+              [](StepContext& context) { return context.previous_result().exit_status; });
+  add_integer(facts, "previous_entry_number", "previous result entry nr",
+              [](StepContext& context) { return context.previous_result().entry_number; });
+  facts.push_back({"previous_log", "previous result log text", Type::String,
+                   [](StepContext& context) { return text(context.previous_result().log_text); }});
+  add("files retrieved", [](const Result& result) { return result.files_retrieved; });
   add("errors", [](const Result& result) { return result.errors; });
   add("rows", [](const Result& result) { return result.row_count(); });
   add("files", [](const Result& result) { return result.files.size(); });
