@@ -49,12 +49,12 @@ Column without_empty_text(const Column& column) {
 }  // namespace
 
 Parameters::Parameters(const SchemaPtr& fields, const Address& address,
-                       const Conventions& conventions)
-    : empty_is_null_(conventions.empty_is_null) {
+                       const Conventions& conventions) {
   if (!fields) return;
   const Zone zone(conventions.zone);
   for (const Field& field : *fields) {
     Parameter& parameter = parameters_.emplace_back(field.name, field.type, zone);
+    parameter.empty_is_null = conventions.empty_is_null && field.native_type != kVerbatimText;
     if (!conventions.kettle) continue;
     const Format& format = field.format;
     if (field.type == Type::Boolean && !address.kettle.booleans) parameter.type = Type::String;
@@ -85,7 +85,7 @@ Columns Parameters::convert(const Batch& batch) const {
         out.append_number(rounded(column.number(row), *parameter.places));
       });
     } else if (column.type() == Type::String) {
-      if (empty_is_null_) column = without_empty_text(column);
+      if (parameter.empty_is_null) column = without_empty_text(column);
       if (parameter.printer) column = parameter.printer->print(column);
     }
     columns.push_back(std::move(column));

@@ -12,6 +12,9 @@ namespace decant::db {
 /// One column for each parameter of a statement.
 using Columns = std::vector<Column>;
 
+/// As a String field's native type: its empty texts are never sent as NULL.
+constexpr const char* kVerbatimText = "verbatim text";
+
 /// What becomes of fields on their way to any database. As in Kettle, a Number is rounded to its
 /// precision, text is trimmed as its field says, and Booleans may go as Y or N.
 class Parameters {
@@ -21,6 +24,7 @@ class Parameters {
     Type type = Type::String;  ///< Of the values that are sent.
     Zone zone;                 ///< Whose clocks a time without an offset is read from.
     bool date_only = false;    ///< Kettle's Date of precision 1.
+    bool empty_is_null = false;
     std::optional<int> places;
     std::optional<TextPrinter> printer;
   };
@@ -38,7 +42,6 @@ class Parameters {
 
  private:
   std::vector<Parameter> parameters_;
-  bool empty_is_null_;
 };
 
 }  // namespace decant::db

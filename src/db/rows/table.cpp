@@ -69,4 +69,10 @@ std::optional<Error> Table::probe(std::string_view selected) const {
   });
 }
 
+bool has_table(Database& database, const TableName& name) {
+  const std::optional<Error> failure = attempt(
+      database, [&] { database.execute(message("SELECT * FROM {} WHERE 1 = 0", name.sql)); });
+  return !failure;
+}
+
 }  // namespace decant::db

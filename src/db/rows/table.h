@@ -31,4 +31,7 @@ class Table {
   std::optional<TableInfo> info_;
 };
 
+/// Whether a table, view or synonym of that name can be read, which is how Kettle asks.
+bool has_table(Database& database, const TableName& name);
+
 }  // namespace decant::db

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "db/rows/attempt.h"
+#include "steps/database/table_options.h"
+
 namespace decant {
 
 using db::StatementKind;
@@ -26,6 +29,24 @@ void Command::run(db::Database& database, const Batch& arguments, size_t row, Co
   if (kind_ == StatementKind::Delete) counts.deleted += changed;
 }
 
+std::optional<Rejection> Command::attempt(Turn& turn, const Batch& arguments, size_t row,
+                                          bool go_on, Counts& counts) {
+  Rejections failed;
+  const auto once = [&] {
+    failed = db::attempt_rows(
+        turn.database(), 1, go_on, [&](size_t) { run(turn.database(), arguments, row, counts); },
+        [](const Error& error) { return error.code() != "connection"; });
+  };
+  if (db::only_touches_rows(kind_)) {
+    once();
+  } else {
+    turn.outside_if_needed(sql_, once);
+  }
+  if (failed.empty()) return std::nullopt;
+  failed.front().row = row;
+  return std::move(failed.front());
+}
+
 std::vector<Command> commands_of(const db::Database& database, const std::string& script,
                                  bool single, const SchemaPtr& parameters) {
   std::vector<std::string> statements = database.dialect().split_script(script);
@@ -36,6 +57,46 @@ std::vector<Command> commands_of(const db::Database& database, const std::string
     commands.emplace_back(database, std::move(sql), single, parameters);
   }
   return commands;
+}
+
+void declare_count_fields(CountOptions& counts, Options& options) {
+  options.text(counts.updated_field, "updated_field")
+      .xml("update_field")
+      .help("A new field that counts the rows of UPDATE statements.");
+  options.text(counts.inserted_field, "inserted_field")
+      .xml("insert_field")
+      .help("The same for INSERT.");
+  options.text(counts.deleted_field, "deleted_field")
+      .xml("delete_field")
+      .help("The same for DELETE.");
+  options.text(counts.read_field, "read_field")
+      .help("The same for SELECT, except in a single statement.");
+}
+
+CountFields::CountFields(const CountOptions& options, Schema output, const Scope& scope) {
+  const std::pair<std::string, uint64_t Counts::*> all[] = {
+      {options.updated_field, &Counts::updated},
+      {options.inserted_field, &Counts::output},
+      {options.deleted_field, &Counts::deleted},
+      {options.read_field, &Counts::read}};
+  for (const auto& [name, member] : all) {
+    if (name.empty()) continue;
+    Field field = new_field(name, Type::Integer, scope);
+    field.format.length = 10;
+    output.add(std::move(field));
+    members_.push_back(member);
+  }
+  output_ = share(std::move(output));
+}
+
+Batch CountFields::added_to(const Batch& batch, std::span<const Counts> counts) const {
+  std::vector<Column> columns;
+  for (const auto member : members_) {
+    ColumnBuilder column(Type::Integer, counts.size());
+    for (const Counts& each : counts) column.append_integer(static_cast<int64_t>(each.*member));
+    columns.push_back(column.finish());
+  }
+  return batch.extended(output_, columns);
 }
 
 }  // namespace decant

@@ -1,5 +1,4 @@
 #include "db/open_transaction.h"
-#include "db/rows/attempt.h"
 #include "sdk/row_writer.h"
 #include "sdk/unset_variables.h"
 #include "steps/database/command.h"
@@ -23,10 +22,7 @@ struct SqlOptions {
   bool quote = false;
   bool single_statement = false;
   bool variables = true;
-  std::string updated_field;
-  std::string inserted_field;
-  std::string deleted_field;
-  std::string read_field;
+  CountOptions counts;
 };
 
 void declare(SqlOptions& sql, Options& options) {
@@ -57,53 +53,8 @@ void declare(SqlOptions& sql, Options& options) {
   options.flag(sql.variables, "variables")
       .xml("replace_variables")
       .help("Replaces the variables in the text.");
-  options.text(sql.updated_field, "updated_field")
-      .xml("update_field")
-      .help("A new field that counts the rows of UPDATE statements.");
-  options.text(sql.inserted_field, "inserted_field")
-      .xml("insert_field")
-      .help("The same for INSERT.");
-  options.text(sql.deleted_field, "deleted_field").xml("delete_field").help("The same for DELETE.");
-  options.text(sql.read_field, "read_field")
-      .help("The same for SELECT, except in a single statement.");
+  declare_count_fields(sql.counts, options);
 }
-
-/// The count fields that a step asks for, in Kettle's order.
-class CountFields {
- public:
-  CountFields(const SqlOptions& options, Schema output, const Scope& scope) {
-    const std::pair<std::string, uint64_t Counts::*> all[] = {
-        {options.updated_field, &Counts::updated},
-        {options.inserted_field, &Counts::output},
-        {options.deleted_field, &Counts::deleted},
-        {options.read_field, &Counts::read}};
-    for (const auto& [name, member] : all) {
-      if (name.empty()) continue;
-      Field field = make_field(name, Type::Integer, scope.conventions());
-      field.format.length = 10;
-      field.origin = scope.name();
-      output.add(std::move(field));
-      members_.push_back(member);
-    }
-    output_ = share(std::move(output));
-  }
-
-  const SchemaPtr& output() const { return output_; }
-
-  Batch added_to(const Batch& batch, std::span<const Counts> counts) const {
-    std::vector<Column> columns;
-    for (const auto member : members_) {
-      ColumnBuilder column(Type::Integer, counts.size());
-      for (const Counts& each : counts) column.append_integer(static_cast<int64_t>(each.*member));
-      columns.push_back(column.finish());
-    }
-    return batch.extended(output_, columns);
-  }
-
- private:
-  SchemaPtr output_;
-  std::vector<uint64_t Counts::*> members_;
-};
 
 std::string script_of(const SqlOptions& options, const Scope& scope) {
   return options.variables ? resolve_every_variable(options.sql, scope) : options.sql.raw;
@@ -173,7 +124,6 @@ class SqlForEachRow : public RowWriter {
     Rejections rejections;
     for (size_t row = 0; row < batch.rows() && (plan_.has_error_hop || rejections.empty()); ++row) {
       if (std::optional<Rejection> rejection = run(turn, arguments, row, counts[row])) {
-        rejection->row = row;
         rejection->code = "ExecSQL001";
         rejections.push_back(std::move(*rejection));
       }
@@ -191,19 +141,8 @@ class SqlForEachRow : public RowWriter {
       commands_ = commands_of(database, pasted(turn, arguments, row), plan_.single_statement);
     }
     for (Command& command : commands_) {
-      Rejections failed;
-      const auto attempt = [&] {
-        failed = db::attempt_rows(
-            database, 1, plan_.has_error_hop,
-            [&](size_t) { command.run(database, arguments, row, counts); },
-            [](const Error& error) { return error.code() != "connection"; });
-      };
-      if (db::only_touches_rows(command.kind())) {
-        attempt();
-      } else {
-        turn.outside_if_needed(command.sql(), attempt);
-      }
-      if (!failed.empty()) return std::move(failed.front());
+      auto failed = command.attempt(turn, arguments, row, plan_.has_error_hop, counts);
+      if (failed) return failed;
     }
     return std::nullopt;
   }
@@ -247,7 +186,7 @@ Bound bind(const SqlOptions& options, BindContext& context) {
     if (!options.arguments.empty() && !context.conventions().kettle) {
       throw Error("bad_option", "`arguments` needs `each_row: true`");
     }
-    const CountFields fields(options, Schema(), context);
+    const CountFields fields(options.counts, Schema(), context);
     return produce(fields.output(), [fields](StepContext& run) {
       const Counts counts = run.transactions().remembered_counts(run.name(), run.copy());
       run.emit(fields.added_to(Batch(share(Schema()), {}, 1), {&counts, 1}));
@@ -256,7 +195,7 @@ Bound bind(const SqlOptions& options, BindContext& context) {
   EachRowPlan plan{.script = script_of(options, context),
                    .single_statement = options.single_statement,
                    .has_error_hop = context.has_error_hop(),
-                   .counts = CountFields(options, *context.input(), context),
+                   .counts = CountFields(options.counts, *context.input(), context),
                    .conventions = context.conventions(),
                    .quote = options.quote};
   plan.conventions.empty_is_null = false;

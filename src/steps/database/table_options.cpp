@@ -83,6 +83,13 @@ void declare_written_column(ColumnOptions& column, Options& options) {
       .help("The field that fills it; by default the one with the column's name.");
 }
 
+void declare_natural_key(ColumnOptions& key, Options& options) {
+  options.text(key.column, "column").xml("lookup").required().help("The table's column.");
+  options.input_field(key.field, "field")
+      .xml("name")
+      .help("The field that it must equal; by default the one with the column's name.");
+}
+
 void declare_updated_column(ColumnOptions& column, Options& options) {
   declare_written_column(column, options);
   options.flag(column.update, "update")

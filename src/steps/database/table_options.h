@@ -46,6 +46,8 @@ struct ColumnOptions {
 
 /// Declares `column` and `field`.
 void declare_written_column(ColumnOptions& column, Options& options);
+/// The same two, under the tags of Kettle's dimension steps.
+void declare_natural_key(ColumnOptions& key, Options& options);
 /// Declares `update` as well.
 void declare_updated_column(ColumnOptions& column, Options& options);
 
