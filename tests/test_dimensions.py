@@ -41,9 +41,9 @@ def as_time(value):
     return datetime.fromisoformat(value) if isinstance(value, str) else value
 
 
-def dimension(database, **options):
+def dimension(database, name=None, **options):
     usual = {"keys": "code", "technical_key": "tk", "fields": ATTRIBUTES, "date_field": "day"}
-    return on(database, "dimension", table="d", **(usual | options))
+    return on(database, "dimension", name, table="d", **(usual | options))
 
 
 def same_code(database, left, right):
@@ -121,6 +121,15 @@ def test_a_lookup_finds_the_version_of_its_date(decant, database, options):
         [0, None],
     ]
     assert outcome.fields["dimension"].endswith("who Integer, home String")
+
+
+def test_a_preview_looks_up_but_never_updates(decant, sqlite):
+    create(sqlite)
+    decant.run(steps(rows(FIELDS, HISTORY[:1]), dimension(sqlite)))
+    lookup = dimension(sqlite, "find", update=False, fields=[{"column": "city", "field": "home"}])
+    decant.write("p.yaml", steps(rows(FIELDS, HISTORY[1:]), dimension(sqlite), lookup))
+    assert "Oslo" in decant("preview", "p.yaml", "--step", "find").out
+    assert sqlite("SELECT MAX(tk) FROM d") == [(1,)]
 
 
 def test_keys_from_a_sequence_and_starts_from_a_field(decant, postgres):

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/cancellation.h"
+#include "engine/surroundings.h"
 #include "engine/transformation_run.h"
 #include "sdk/step.h"
 
@@ -59,12 +60,27 @@ graph::Transformation harmless_part(const graph::Transformation& whole, const gr
   return part;
 }
 
+/// Whether a step that could write has options by which it only looks up.
+bool only_looks_up(const StepType& type, const graph::Step& step,
+                   const graph::Transformation& transformation) {
+  if (!type.rehearses || !type.database_uses) return false;
+  const graph::Project none;
+  try {
+    const Surrounded scope(enter(transformation, DocumentKind::Transformation, none, {}, {}));
+    const std::vector<DatabaseUse> uses = type.database_uses(type.read_or_throw(step).get(), scope);
+    return uses.size() == 1 && uses.front().kind == DatabaseUse::Kind::Lookup;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 void withhold_side_effects(graph::Transformation& transformation, const Log& log) {
   for (graph::Step& step : transformation.steps) {
     const StepType* type = find_step_type(step.type, step.syntax);
     if (type == nullptr || !type->side_effects || type->source) continue;
+    if (only_looks_up(*type, step, transformation)) continue;
     log.warn(
         message("step \"{}\" only passes its rows on, since a preview changes nothing", step.name));
     make_pass_through(step);

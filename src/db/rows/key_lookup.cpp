@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "db/pipeline.h"
-#include "db/rows/row_statements.h"
 #include "spill/key_table.h"
 
 namespace decant::db {
@@ -20,6 +19,17 @@ bool takes_limit(const Database& database, const std::string& order_by) {
   });
 }
 
+std::string lookup_sql(const Database& database, const Table& table, const KeyMatch& match,
+                       const std::vector<std::string>& columns, const std::string& order_by,
+                       uint64_t most_rows) {
+  std::string sql =
+      message("SELECT {} FROM {} WHERE {}", columns.empty() ? "1" : join(columns, ", "),
+              table.name().sql, match.where());
+  const std::vector<std::string> order = database.dialect().split_script(order_by);
+  if (!order.empty()) sql += " ORDER BY " + order.front();
+  return takes_limit(database, order_by) ? message("{}\nLIMIT {}", sql, most_rows) : sql;
+}
+
 }  // namespace
 
 KeyLookup::KeyLookup(Database& database, const Table& table, KeyMatch match,
@@ -27,23 +37,17 @@ KeyLookup::KeyLookup(Database& database, const Table& table, KeyMatch match,
                      bool tells_several, Conventions conventions)
     : match_(std::move(match)),
       most_rows_(tells_several ? 2 : 1),
-      conventions_(std::move(conventions)) {
-  std::string sql =
-      message("SELECT {} FROM {} WHERE {}", columns.empty() ? "1" : join(columns, ", "),
-              table.name().sql, match_.where());
-  for (const std::string& order : database.dialect().split_script(order_by)) {
-    sql += " ORDER BY " + order;
-  }
-  if (takes_limit(database, order_by)) sql += message("\nLIMIT {}", most_rows_);
-  statement_ = database.prepare(sql, match_.parameter_fields());
-  fields_ = statement_->describe();
-}
+      conventions_(std::move(conventions)),
+      statement_(database, lookup_sql(database, table, match_, columns, order_by, most_rows_),
+                 match_.parameter_fields()),
+      fields_(statement_.for_runs(0).describe()) {}
 
 Matches KeyLookup::find(const Batch& parameters) {
   Matches found{.places = Rows(parameters.rows(), kNoRow),
                 .several = std::vector<bool>(parameters.rows(), false)};
   BatchBuilder firsts(fields_);
-  query_each(*statement_, parameters, most_rows_, [&](const Batch& answers, const Rows& asked_by) {
+  Statement& statement = statement_.for_runs(parameters.rows());
+  query_each(statement, parameters, most_rows_, [&](const Batch& answers, const Rows& asked_by) {
     const Batch rows = as_fields(answers, fields_, conventions_);
     for (size_t row = 0; row < rows.rows(); ++row) {
       if (found.places[asked_by[row]] != kNoRow) {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "db/rows/key_match.h"
+#include "db/rows/row_statements.h"
 
 namespace decant::db {
 
@@ -32,7 +32,7 @@ class KeyLookup {
   KeyMatch match_;
   uint64_t most_rows_;
   Conventions conventions_;
-  std::unique_ptr<Statement> statement_;
+  Replanned statement_;
   SchemaPtr fields_;
 };
 

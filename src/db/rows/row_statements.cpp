@@ -7,23 +7,43 @@ namespace decant::db {
 namespace {
 
 constexpr size_t kFewestToLoad = 16;
+constexpr size_t kRunsToAPlan = 1000;
+
+std::string change_sql(const Table& table, const FieldColumns& set, const KeyMatch& match) {
+  if (set.size() == 0) return message("DELETE FROM {} WHERE {}", table.name().sql, match.where());
+  return message("UPDATE {} SET {} = ? WHERE {}", table.name().sql, join(set.columns(), " = ?, "),
+                 match.where());
+}
+
+SchemaPtr change_parameters(const FieldColumns& set, const KeyMatch& match) {
+  std::vector<Field> fields = set.fields();
+  fields.insert(fields.end(), match.parameter_fields()->begin(), match.parameter_fields()->end());
+  return share(Schema(std::move(fields)));
+}
 
 }  // namespace
 
-RowChange::RowChange(Database& database, const Table& table, FieldColumns set, KeyMatch match)
-    : database_(&database), set_(std::move(set)), match_(std::move(match)) {
-  sql_ = set_.size() == 0 ? message("DELETE FROM {} WHERE {}", table.name().sql, match_.where())
-                          : message("UPDATE {} SET {} = ? WHERE {}", table.name().sql,
-                                    join(set_.columns(), " = ?, "), match_.where());
-  std::vector<Field> fields = set_.fields();
-  fields.insert(fields.end(), match_.parameter_fields()->begin(), match_.parameter_fields()->end());
-  fields_ = share(Schema(std::move(fields)));
+Replanned::Replanned(Database& database, std::string sql, SchemaPtr parameters)
+    : database_(&database), sql_(std::move(sql)), parameters_(std::move(parameters)) {}
+
+Statement& Replanned::for_runs(size_t runs) {
+  if (!statement_ || runs_ >= kRunsToAPlan) {
+    statement_ = database_->prepare(sql_, parameters_);
+    runs_ = 0;
+  }
+  runs_ += runs;
+  return *statement_;
 }
+
+RowChange::RowChange(Database& database, const Table& table, FieldColumns set, KeyMatch match)
+    : set_(std::move(set)),
+      match_(std::move(match)),
+      statement_(database, change_sql(table, set_, match_), change_parameters(set_, match_)) {}
 
 void RowChange::run(const Batch& input) {
   if (input.empty()) return;
-  if (!statement_) statement_ = database_->prepare(sql_, fields_);
-  execute_each(*statement_, set_.of(input).extended(fields_, match_.parameters(input).stored()));
+  execute_each(statement_.for_runs(input.rows()),
+               set_.of(input).extended(statement_.parameters(), match_.parameters(input).stored()));
 }
 
 RowInsert::RowInsert(Database& database, TableName table, FieldColumns columns)

@@ -5,6 +5,24 @@
 
 namespace decant::db {
 
+/// A statement for a table that the run may be filling. It is prepared again now and then, because
+/// PostgreSQL would keep scanning a table that was empty when it planned the statement.
+class Replanned {
+ public:
+  Replanned(Database& database, std::string sql, SchemaPtr parameters);
+
+  const SchemaPtr& parameters() const { return parameters_; }
+  /// The statement, to be run this many times.
+  Statement& for_runs(size_t runs);
+
+ private:
+  Database* database_;
+  std::string sql_;
+  SchemaPtr parameters_;
+  std::unique_ptr<Statement> statement_;
+  size_t runs_ = 0;
+};
+
 /// An UPDATE of the rows that each input row finds or, with nothing to set, a DELETE.
 class RowChange {
  public:
@@ -15,12 +33,9 @@ class RowChange {
   void run(const Batch& input);
 
  private:
-  Database* database_;
   FieldColumns set_;
   KeyMatch match_;
-  std::string sql_;
-  SchemaPtr fields_;
-  std::unique_ptr<Statement> statement_;
+  Replanned statement_;
 };
 
 /// Inserts a few rows by a statement, and many by the server's bulk path.

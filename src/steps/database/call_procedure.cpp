@@ -5,6 +5,7 @@
 #include "options/field_options.h"
 #include "sdk/row_writer.h"
 #include "steps/database/table_options.h"
+#include "steps/rows/new_fields.h"
 #include "values/conversion.h"
 
 namespace decant {

@@ -4,6 +4,7 @@
 #include "steps/database/table_options.h"
 #include "steps/database/technical_keys.h"
 #include "steps/rows/java_map_order.h"
+#include "steps/rows/new_fields.h"
 #include "values/calendar.h"
 #include "values/comparison.h"
 #include "values/conversion.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "db/rows/attempt.h"
-#include "steps/database/table_options.h"
+#include "steps/rows/new_fields.h"
 
 namespace decant {
 

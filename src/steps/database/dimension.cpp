@@ -3,6 +3,7 @@
 #include "steps/database/dimension_versions.h"
 #include "steps/database/table_options.h"
 #include "steps/database/table_search.h"
+#include "steps/rows/new_fields.h"
 #include "values/calendar.h"
 
 namespace decant {

@@ -4,6 +4,7 @@
 #include "sdk/transactions.h"
 #include "steps/database/create_table_text.h"
 #include "steps/database/table_options.h"
+#include "steps/rows/new_fields.h"
 #include "values/conversion.h"
 
 namespace decant {

@@ -4,6 +4,7 @@
 #include "sdk/step.h"
 #include "steps/database/table_options.h"
 #include "steps/database/table_search.h"
+#include "steps/rows/new_fields.h"
 
 namespace decant {
 namespace {

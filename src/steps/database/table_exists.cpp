@@ -4,6 +4,7 @@
 #include "sdk/step.h"
 #include "sdk/transactions.h"
 #include "steps/database/table_options.h"
+#include "steps/rows/new_fields.h"
 #include "values/conversion.h"
 
 namespace decant {

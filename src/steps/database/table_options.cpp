@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "values/conversion.h"
-
 namespace decant {
 namespace {
 
@@ -132,12 +130,6 @@ void check_table_and_keys(const TableOptions& table, size_t keys) {
   if (table.table.empty()) throw Error("missing_option", "the step names no table");
   if (keys == 0)
     throw Error("missing_option", "the step has no keys").help("say how a row is found");
-}
-
-Field new_field(std::string name, Type type, const Scope& scope) {
-  Field field = make_field(std::move(name), type, scope.conventions());
-  field.origin = scope.name();
-  return field;
 }
 
 }  // namespace decant

@@ -59,7 +59,4 @@ bool is_key_field(const std::vector<db::Key>& keys, size_t field);
 /// Throws when the step lacks either.
 void check_table_and_keys(const TableOptions& table, size_t keys);
 
-/// A field that the step adds, with its type's default format.
-Field new_field(std::string name, Type type, const Scope& scope);
-
 }  // namespace decant

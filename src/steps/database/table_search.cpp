@@ -43,7 +43,8 @@ Schema TableSearch::bind_keys(db::Database& database, const db::Table& table, co
         message("SELECT {} FROM {} WHERE 1 = 0", table.column(key.column), table.name().sql);
     const Type stored = (*database.prepare(probe, nullptr)->describe())[0].type;
     // No server compares text with a number as its user would wish.
-    const bool converts = plan_.converts_keys || plan_.loads_all || stored == Type::String;
+    const bool converts =
+        plan_.converts_keys || plan_.loads_all || (stored == Type::String && !conventions_.kettle);
     const auto add = [&](size_t& index) {
       Field field = input[index];
       field.lazy = nullptr;

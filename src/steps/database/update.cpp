@@ -1,5 +1,6 @@
 #include "steps/database/table_changes.h"
 #include "steps/database/table_options.h"
+#include "steps/rows/new_fields.h"
 
 namespace decant {
 namespace {
