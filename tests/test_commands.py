@@ -330,3 +330,16 @@ def test_pan_and_kitchen_exit_as_kettles_do(decant):
         "kitchen -file": 9,
     }
     assert {line: decant(*line.split(), status=None).status for line in expected} == expected
+
+
+def test_check_notes_tags_that_no_option_knows_when_asked(decant):
+    decant.write("a.yaml", {"behaviour": "kettle", "steps": [{"generate": 1}, {"sort": []}]})
+    decant("convert", "a.yaml", "a.ktr")
+    assert "no use for" not in decant("check", "a.ktr", "--tags").out
+    more = "<type>SortRows</type><sort_size>9</sort_size><odd><tag>Y</tag></odd>"
+    text = (decant.folder / "a.ktr").read_text()
+    decant.write("a.ktr", text.replace("<type>SortRows</type>", more))
+    out = decant("check", "a.ktr", "--tags").out
+    assert out.count("no use for") == 1
+    assert "SortRows has no use for <odd/tag>" in out
+    assert "no use for" not in decant("check", "a.ktr").out

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kCommonTags =
     "name|type|description|distribute|custom_distribution|copies|partitioning|"
     "target_step_partitioning|attributes|attributes_kjc|cluster_schema|remotesteps|gui|parallel|"
-    "draw|nr|xloc|yloc";
+    "loadbalance|draw|nr|xloc|yloc";
 
 using Paths = std::set<std::string>;
 

@@ -9,8 +9,9 @@ namespace decant::query {
   F(appender_close)                                                                               \
   F(appender_create)                                                                              \
   F(appender_destroy)                                                                             \
-  F(appender_error) F(close) F(column_count) F(column_name) F(column_type) F(connect)             \
-      F(create_data_chunk) F(create_logical_type) F(data_chunk_get_size) F(data_chunk_get_vector) \
+  F(appender_error)                                                                               \
+  F(close) F(column_count) F(column_name) F(column_type) F(connect) F(create_data_chunk)          \
+      F(create_logical_type) F(data_chunk_get_size) F(data_chunk_get_vector)                      \
           F(data_chunk_set_size) F(destroy_data_chunk) F(destroy_logical_type) F(destroy_prepare) \
               F(destroy_result) F(disconnect) F(execute_prepared_streaming) F(fetch_chunk)        \
                   F(interrupt) F(open) F(prepare) F(prepare_error) F(query) F(result_error)       \

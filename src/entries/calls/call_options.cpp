@@ -57,6 +57,9 @@ void declare_call(CallOptions& call, const Callee& callee, Options& options) {
   declare_own_log(call.log, options);
   options.unsupported("slave_server_name", "running on a remote server");
   options.unsupported("cluster", "Kettle's clustered runs");
+  options.passes_over(
+      "argument|run_configuration|wait_until_finished|follow_abort_remote|logging_remote_work|"
+      "expand_remote_job|pass_export|force_separate_logging");
 }
 
 }  // namespace decant

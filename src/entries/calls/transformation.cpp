@@ -12,6 +12,7 @@ void declare(TransformationOptions& call, Options& options) {
   declare_call(call, kTransformationCallee, options);
   options.flag(call.clear_rows, "clear_rows").help("Forgets the result rows before it runs.");
   options.flag(call.clear_files, "clear_files").help("Forgets the result files before it runs.");
+  options.passes_over("params_from_previous|suppress_result_data");
 }
 
 void set_parameters(const TransformationOptions& options, const graph::Document& callee,

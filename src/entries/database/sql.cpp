@@ -60,6 +60,7 @@ void declare(SqlOptions& sql, Options& options) {
       .absent("F")
       .forgiving()
       .help("Sends the text whole, without cutting it at semicolons.");
+  options.passes_over("sqlfromfile|sqlfilename");
 }
 
 void run(const SqlOptions& options, EntryContext& context, Result& result) {

@@ -54,6 +54,7 @@ void declare(StartOptions& start, Options& options) {
   options.flag(start.is_start, "is_start")
       .xml("start")
       .help("False for Kettle's Dummy entry, which does nothing.");
+  options.passes_over("dummy|interval");
 }
 
 bool is_due_on(const StartOptions& options, int64_t day) {

@@ -29,7 +29,8 @@ void declare(ReadTableOptions& read, Options& options) {
       .help("Instead of `sql`: a table or view to read whole, as `name` or `schema.name`.");
   options.flag(read.variables, "variables")
       .xml("variables_active")
-      .help("Replaces the variables in the query.");
+      .help("Replaces the variables in the query.")
+      .injected("REPLACE_VARIABLES");
   options.text(read.limit, "limit").help("The most rows to read of each query; 0 for all.");
   options.text(read.parameters_from, "parameters_from")
       .xml("lookup")
@@ -37,7 +38,9 @@ void declare(ReadTableOptions& read, Options& options) {
       .help("The step whose fields are the parameters: those of all its rows, end to end.");
   options.flag(read.each_row, "each_row")
       .xml("execute_each_row")
-      .help("Runs the query once for each row of that step.");
+      .help("Runs the query once for each row of that step.")
+      .injected("EXECUTE_FOR_EACH_ROW");
+  options.passes_over("lazy_conversion_active|cached_row_meta_active|row-meta");
 }
 
 DatabaseUse use_of(const ReadTableOptions& options, const Scope& scope) {

@@ -35,7 +35,8 @@ void declare(SqlOptions& sql, Options& options) {
       .xml("execute_each_row")
       .help(
           "Runs them for each row. Otherwise they run once, before any step moves a row and "
-          "wherever this step stands, and it gives one row.");
+          "wherever this step stands, and it gives one row.")
+      .injected("EXECUTE_FOR_EACH_ROW");
   options.texts(sql.arguments, "arguments")
       .xml("arguments/argument#name")
       .role(Role::InputField)
@@ -44,12 +45,15 @@ void declare(SqlOptions& sql, Options& options) {
       .xml("set_params")
       .help(
           "Sends the arguments as the parameters of each statement. `false` pastes their text "
-          "over every `?`, even one in quotes, so that it becomes SQL: trust the rows first.");
+          "over every `?`, even one in quotes, so that it becomes SQL: trust the rows first.")
+      .injected("BIND_PARAMETERS");
   options.flag(sql.quote, "quote")
       .xml("quoteString")
-      .help("Pastes a String argument as a literal in quotes, which stays data.");
+      .help("Pastes a String argument as a literal in quotes, which stays data.")
+      .injected("QUOTE_STRINGS");
   options.flag(sql.single_statement, "single_statement")
-      .help("Sends the text as one statement, as the body of a procedure needs.");
+      .help("Sends the text as one statement, as the body of a procedure needs.")
+      .injected("EXECUTE_AS_SINGLE_STATEMENT");
   options.flag(sql.variables, "variables")
       .xml("replace_variables")
       .help("Replaces the variables in the text.");

@@ -80,10 +80,15 @@ void refuse_unfinished(const WriteTableOptions& write, const Node& step) {
 }
 
 void declare_mapping(WriteTableOptions::Mapping& mapping, Options& options) {
-  options.text(mapping.column, "column").xml("column_name").required().help("The table's column.");
+  options.text(mapping.column, "column")
+      .xml("column_name")
+      .required()
+      .help("The table's column.")
+      .injected("DATABASE_STREAM_NAME|DATABASE_FIELDNAME");
   options.input_field(mapping.field, "field")
       .xml("stream_name")
-      .help("The field that fills it; by default the one with the column's name.");
+      .help("The field that fills it; by default the one with the column's name.")
+      .injected("DATABASE_FIELD_NAME|STREAM_FIELDNAME");
 }
 
 }  // namespace
@@ -99,9 +104,11 @@ void declare_write_table(WriteTableOptions& write, Options& options) {
   options.flag(write.truncate, "truncate")
       .help(
           "Empties the table first, even when no rows come. As in Kettle, tables that rows name "
-          "are never emptied.");
+          "are never emptied.")
+      .injected("TRUNCATE_TABLE");
   options.flag(write.ignore_errors, "ignore_errors")
-      .help("Logs the rows that the server refuses and passes them on, instead of failing.");
+      .help("Logs the rows that the server refuses and passes them on, instead of failing.")
+      .injected("IGNORE_INSERT_ERRORS");
   options.flag(write.batch_inserts, "batch_inserts")
       .xml("use_batch")
       .help("Kettle's batch mode, which switches `ignore_errors` off. Loads are bulk either way.");
@@ -126,6 +133,9 @@ void declare_write_table(WriteTableOptions& write, Options& options) {
       .help("A new field for the key that the server generates for each row.");
   declare_commit_size(write.commit_size, options);
   options.after_kettle([&write](const Node& step) { refuse_unfinished(write, step); });
+  options.passes_over(
+      "specify_fields|partitioning_enabled|partitioning_field|partitioning_monthly|return_keys|"
+      "return_field|tablename_in_field|tablename_field");
 }
 
 }  // namespace decant

@@ -70,6 +70,7 @@ void declare(SequenceOptions& sequence, Options& options) {
   options.after_kettle([&sequence](const Node& /*step*/) {
     if (!sequence.sequence) sequence.connection = sequence.schema = {};
   });
+  options.passes_over("use_database|use_counter|seqname");
 }
 
 struct Range {

@@ -92,6 +92,7 @@ void declare(ReadCsvOptions& csv, Options& options) {
   options.after_kettle([&csv](const Node& step) {
     csv.unquoted_line_breaks = step.flag_at("newline_possible", !csv.shared_by_copies);
   });
+  options.passes_over("buffer_size");
 }
 
 files::TextField resolved_field(const InputFieldOptions& listed, const ReadCsvOptions& csv,

@@ -25,7 +25,10 @@ void declare_field(Settings::Field& field, Options& options) {
   declare_input_field(field, options);
   options.number(field.position, "position")
       .help("In a fixed layout, where it starts, from 0. By default, after the field before.");
-  options.text(field.null_text, "null_if").xml("nullif").help("A text that stands for NULL.");
+  options.text(field.null_text, "null_if")
+      .xml("nullif")
+      .help("A text that stands for NULL.")
+      .injected("FIELD_NULL_STRING");
   options.text(field.default_text, "default").xml("ifnull").help("The text to read for a NULL.");
   options.flag(field.repeat, "repeat").help("Fills a NULL with the last value above it.");
 }
@@ -64,7 +67,8 @@ void declare_content(Settings& text, Options& options) {
   options.text(text.quote, "quote").xml("enclosure").help("What may stand around a value.");
   options.text(text.escape, "escape")
       .xml("escapechar")
-      .help("What makes a quote or a separator after it plain text.");
+      .help("What makes a quote or a separator after it plain text.")
+      .injected("ESCAPE_CHAR");
   options.choice(text.unit, "unit", kUnitChoices)
       .xml("length")
       .help("What fixed positions and lengths count.");
@@ -100,7 +104,8 @@ void declare_content(Settings& text, Options& options) {
   options.flag(text.skip_empty_lines, "skip_empty_lines")
       .xml("noempty")
       .absent("Y")
-      .help("Otherwise an empty line is a row of NULLs.");
+      .help("Otherwise an empty line is a row of NULLs.")
+      .injected("NO_EMPTY_LINES");
   options.flag(text.skip_empty_rows, "skip_empty_rows")
       .yaml_only()
       .help("Drops rows of nothing but separators, which otherwise are rows of NULLs.");
@@ -108,7 +113,8 @@ void declare_content(Settings& text, Options& options) {
       .xml("filters/filter")
       .help("Lines to drop or to keep.");
   options.text(text.limit, "limit")
-      .help("The most rows. Kettle's behaviour counts header lines too.");
+      .help("The most rows. Kettle's behaviour counts header lines too.")
+      .injected("ROW_LIMIT");
   options.flag(text.lenient_dates, "lenient_dates")
       .xml("date_format_lenient")
       .absent("Y")
@@ -124,7 +130,8 @@ void declare_content(Settings& text, Options& options) {
 void declare_errors(Settings& text, Options& options) {
   options.flag(text.ignore_errors, "ignore_errors")
       .xml("error_ignored")
-      .help("Reads a bad value as NULL, and goes on without a required file.");
+      .help("Reads a bad value as NULL, and goes on without a required file.")
+      .injected("IGNORE_ERRORS");
   options.flag(text.skip_bad_rows, "skip_bad_rows")
       .xml("error_line_skipped")
       .help("With `ignore_errors`, drops a row that has a bad value.");
@@ -250,6 +257,11 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
   declare_errors(text, options);
   declare_added_fields(text, options);
   options.after_kettle([&text](const Node& step) { adjust_kettle(text, step); });
+  options.passes_over(
+      "accept_filenames|accept_field|header|nr_headerlines|footer|nr_footerlines|line_wrapped|"
+      "nr_wraps|layout_paged|nr_lines_per_page|nr_lines_doc_header|include|include_field|rownum|"
+      "rownum_field|file/zipped|enclosure_breaks|bad_line_files_extension|filter|"
+      "filter_position|filter_string|filter_is_positive|filter_is_last_line");
 }
 
 void check_read_text(const ReadTextOptions& text, const BindContext& context) {

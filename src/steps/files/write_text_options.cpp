@@ -15,9 +15,15 @@ constexpr Choice kLineEndChoices[] = {
 };
 
 void declare_field(WriteTextOptions::Field& field, Options& options) {
-  options.input_field(field.name, "name").required().help("The field to write.");
+  options.input_field(field.name, "name")
+      .required()
+      .help("The field to write.")
+      .injected("OUTPUT_FIELDNAME");
   declare_format(field.format, options);
-  options.text(field.null_text, "null_as").xml("nullif").help("The text for a NULL.");
+  options.text(field.null_text, "null_as")
+      .xml("nullif")
+      .help("The text for a NULL.")
+      .injected("OUTPUT_NULL");
 }
 
 void declare_content(WriteTextOptions& text, Options& options) {
@@ -25,12 +31,14 @@ void declare_content(WriteTextOptions& text, Options& options) {
   options.flag(text.footer, "footer").help("Ends each file with them.");
   options.text(text.last_line, "last_line")
       .xml("endedLine")
-      .help("A text after all rows. With Kettle's behaviour, no line end follows it.");
+      .help("A text after all rows. With Kettle's behaviour, no line end follows it.")
+      .injected("ADD_ENDING_LINE");
   options.text(text.separator, "separator").help("What stands between values.");
   options.text(text.quote, "quote").xml("enclosure").help("What stands around a quoted value.");
   options.flag(text.quote_strings, "quote_strings")
       .xml("enclosure_forced")
-      .help("Quotes every string.");
+      .help("Quotes every string.")
+      .injected("FORCE_ENCLOSURE");
   options.flag(text.quote_where_needed, "quote_where_needed")
       .xml("enclosure_fix_disabled")
       .inverted()
@@ -40,10 +48,12 @@ void declare_content(WriteTextOptions& text, Options& options) {
       .xml("file/pad")
       .help(
           "Pads each value to its field's length, for a file of fixed width. Kettle's behaviour "
-          "pads strings either way, and with this ignores `quote_strings`.");
+          "pads strings either way, and with this ignores `quote_strings`.")
+      .injected("RIGHT_PAD_FIELDS");
   options.flag(text.unformatted, "unformatted")
       .xml("file/fast_dump")
-      .help("With Kettle's behaviour, writes values as Java prints them.");
+      .help("With Kettle's behaviour, writes values as Java prints them.")
+      .injected("FAST_DATA_DUMP");
   options.choice(text.line_end, "line_end", kLineEndChoices)
       .xml("format")
       .forgiving()
@@ -60,9 +70,16 @@ void declare_naming(WriteTextOptions& text, Options& options) {
       .help("A field that names each row's file, in place of `file`.");
   options.text(text.extension, "extension")
       .xml("file/extention")
-      .help("Ends the name, after a dot.");
-  options.flag(text.date_in_name, "date_in_name").xml("file/add_date").help("Adds _yyyyMMdd.");
-  options.flag(text.time_in_name, "time_in_name").xml("file/add_time").help("Adds _HHmmss.");
+      .help("Ends the name, after a dot.")
+      .injected("EXTENSION");
+  options.flag(text.date_in_name, "date_in_name")
+      .xml("file/add_date")
+      .help("Adds _yyyyMMdd.")
+      .injected("INC_DATE_IN_FILENAME");
+  options.flag(text.time_in_name, "time_in_name")
+      .xml("file/add_time")
+      .help("Adds _HHmmss.")
+      .injected("INC_TIME_IN_FILENAME");
   options
       .custom("time_format_in_name", switched_text(text.time_format_in_name, "file/SpecifyFormat",
                                                    "file/date_time_format"))
@@ -84,7 +101,11 @@ void declare_naming(WriteTextOptions& text, Options& options) {
 }  // namespace
 
 void declare_write_text(WriteTextOptions& text, Options& options) {
-  options.text(text.file, "file").xml("file/name").role(Role::Path).help("The file to write.");
+  options.text(text.file, "file")
+      .xml("file/name")
+      .role(Role::Path)
+      .help("The file to write.")
+      .injected("FILENAME");
   options.list(text.fields, "fields", declare_field)
       .xml("fields/field")
       .help("The fields to write. By default, all.");
@@ -112,6 +133,9 @@ void declare_write_text(WriteTextOptions& text, Options& options) {
       text.compression = files::Compression::Zip;
     }
   });
+  options.passes_over(
+      "fileNameInField|fileNameField|file/SpecifyFormat|file/date_time_format|file/zipped|"
+      "fields/field/type");
 }
 
 }  // namespace decant

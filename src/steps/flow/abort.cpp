@@ -40,6 +40,7 @@ void declare(AbortOptions& abort, Options& options) {
       abort.mode = Mode::Stop;
     }
   });
+  options.passes_over("abort_with_error");
 }
 
 class Abort : public Step {

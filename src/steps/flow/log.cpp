@@ -67,6 +67,7 @@ void declare(LogOptions& log, Options& options) {
   options.custom("limit", limit_option(log.limit))
       .xml("")
       .help("How many rows to log; all of them by default.");
+  options.passes_over("limitRows|limitRowsNumber");
 }
 
 class LogRows : public Step {

@@ -32,10 +32,12 @@ Rows rows_with(const std::vector<uint8_t>& verdicts, uint8_t verdict) {
 void declare_two_ways(TwoWays& values, Options& options) {
   options.text(values.then, "then")
       .xml("send_true_to")
+      .injected("SEND_TRUE_STEP")
       .role(Role::TargetStep)
       .help("The step that gets the rows that meet it. By default, the next steps do.");
   options.text(values.otherwise, "else")
       .xml("send_false_to")
+      .injected("SEND_FALSE_STEP")
       .role(Role::TargetStep)
       .help("The step that gets the other rows. By default they are dropped.");
 }

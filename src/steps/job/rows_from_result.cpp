@@ -22,6 +22,7 @@ void declare(RowsFromResultOptions& from, Options& options) {
   options.list(from.fields, "fields", declare_item)
       .xml("fields/field")
       .help("The fields to assume when there are no rows. Rows bring their own.");
+  options.passes_over("fields/field/length|fields/field/precision");
 }
 
 Bound bind(const RowsFromResultOptions& options, BindContext& context) {

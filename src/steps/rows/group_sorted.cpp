@@ -26,6 +26,7 @@ void declare(SortedGroupOptions& group, Options& options) {
   options.text(group.temp_folder, "temp_folder")
       .xml("directory")
       .help("Where a group goes that outgrows `--memory`; $TMPDIR by default.");
+  options.passes_over("prefix|ignore_aggregate|field_ignore");
 }
 
 bool numbers_rows(const SortedGroupOptions& options) {

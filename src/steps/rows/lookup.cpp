@@ -48,16 +48,26 @@ CustomOption table_key_option(LookupKey& key) {
 }
 
 void declare_key(LookupKey& key, Options& options) {
-  options.input_field(key.name, "name").required().help("The key in the rows that pass through.");
-  options.custom("field", table_key_option(key)).help("The table's key, if named otherwise.");
+  options.input_field(key.name, "name")
+      .required()
+      .help("The key in the rows that pass through.")
+      .injected("KEY_STREAM");
+  options.custom("field", table_key_option(key))
+      .help("The table's key, if named otherwise.")
+      .injected("KEY_LOOKUP");
 }
 
 void declare_value(LookupValue& value, Options& options) {
-  options.text(value.name, "name").required().help("The table's field.");
-  options.text(value.rename, "rename").help("Its name in the output.");
-  options.text(value.otherwise, "default").help("The value without a match; NULL when left out.");
+  options.text(value.name, "name").required().help("The table's field.").injected("RETRIEVE_VALUE");
+  options.text(value.rename, "rename")
+      .help("Its name in the output.")
+      .injected("RETRIEVE_VALUE_NAME");
+  options.text(value.otherwise, "default")
+      .help("The value without a match; NULL when left out.")
+      .injected("RETRIEVE_VALUE_DEFAULT");
   options.choice(value.type, "type", kTypeOrNoneChoices)
-      .help("The type that `default` is written in, if not the field's own.");
+      .help("The type that `default` is written in, if not the field's own.")
+      .injected("RETRIEVE_DEFAULT_TYPE");
 }
 
 void declare(LookupOptions& lookup, Options& options) {
@@ -75,6 +85,7 @@ void declare(LookupOptions& lookup, Options& options) {
       .help("Kettle's setting, under which an empty string does not match NULL.");
   options.flag(lookup.sorted_list, "sorted_list")
       .help("With `preserve_memory`, keys match as the table's sort: in any case, if it says so.");
+  options.passes_over("input_sorted|integer_pair");
 }
 
 /// Java's `toString` for numbers, and Kettle's default mask for dates, whatever the field's own.

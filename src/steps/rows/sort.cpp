@@ -21,12 +21,14 @@ void declare_key(SortKey& key, Options& options) {
   options.flag(key.ordering.descending, "descending")
       .xml("ascending")
       .inverted()
-      .help("From the greatest down. NULLs come first going up, and last going down.");
+      .help("From the greatest down. NULLs come first going up, and last going down.")
+      .injected("SORT_ASCENDING");
   options.flag(key.ordering.ignore_case, "ignore_case")
       .xml("case_sensitive")
       .absent("Y")
       .inverted()
-      .help("Capital and small letters are equal.");
+      .help("Capital and small letters are equal.")
+      .injected("IGNORE_CASE");
   options.flag(key.ordering.collate, "collate")
       .xml("collator_enabled")
       .help("Orders text as the locale's dictionaries do, not by character code.");
@@ -44,10 +46,13 @@ void declare(SortOptions& sort, Options& options) {
       .help("The keys. Rows with equal keys keep their order.");
   options.flag(sort.unique, "unique")
       .xml("unique_rows")
-      .help("Of the rows with equal keys, passes only the first.");
+      .help("Of the rows with equal keys, passes only the first.")
+      .injected("ONLY_PASS_UNIQUE_ROWS");
   options.text(sort.temp_folder, "temp_folder")
       .xml("directory")
-      .help("Where rows go that outgrow `--memory`; $TMPDIR by default.");
+      .help("Where rows go that outgrow `--memory`; $TMPDIR by default.")
+      .injected("SORT_DIRECTORY");
+  options.passes_over("prefix|sort_size|free_memory|compress|compress_variable");
 }
 
 struct Plan {

@@ -30,16 +30,22 @@ constexpr Choice kFunctions[] = {
 };
 
 void declare_aggregate(AggregateOptions& aggregate, Options& options) {
-  options.text(aggregate.name, "name").xml("aggregate").required().help("The new field's name.");
+  options.text(aggregate.name, "name")
+      .xml("aggregate")
+      .required()
+      .help("The new field's name.")
+      .injected("AGGREGATEFIELD");
   options.choice(aggregate.function, "function", kFunctions)
       .xml("type")
       .required()
       .help(
           "What to compute. All but `count_rows`, `first_row` and `last_row` skip NULLs. "
-          "The running ones need `all_rows`.");
+          "The running ones need `all_rows`.")
+      .injected("AGGREGATETYPE");
   options.input_field(aggregate.subject, "field")
       .xml("subject")
-      .help("The field to compute it from; `count_rows` needs none.");
+      .help("The field to compute it from; `count_rows` needs none.")
+      .injected("SUBJECTFIELD");
   options.text(aggregate.argument, "argument")
       .xml("valuefield")
       .help("The separator of `concat`, or a percentile's percentage.");
@@ -56,13 +62,15 @@ void declare_grouping(GroupOptions& group, Options& options) {
   options.texts(group.by, "by")
       .xml("group/field#name")
       .role(Role::InputField)
-      .help("The keys. Without any, all rows are one group.");
+      .help("The keys. Without any, all rows are one group.")
+      .injected("GROUPFIELD");
   options.list(group.aggregates, "aggregates", declare_aggregate)
       .xml("fields/field")
       .help("The fields to compute for each group.");
   options.flag(group.always_a_row, "always_a_row")
       .xml("give_back_row")
-      .help("Gives one row even when none came in.");
+      .help("Gives one row even when none came in.")
+      .injected("ALWAYSGIVINGBACKONEROW");
   options.after_kettle([&group](const Node& step) {
     if (step.text_at("give_back_row").empty()) {
       group.always_a_row = std::ranges::any_of(group.aggregates, is_count);
