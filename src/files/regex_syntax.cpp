@@ -128,6 +128,8 @@ class Translator {
     if (counts.find_first_not_of("0123456789, ") != std::string::npos) {
       throw fault("a count in braces is not a number");
     }
+    // Java takes a count that follows nothing, or another repeat, for one of the empty text.
+    if (!out_.ends_with(']') && !out_.ends_with(')') && !out_.ends_with('R')) out_ += "(?:)";
     out_ += message("{{{}}}", counts);
   }
 

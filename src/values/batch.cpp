@@ -8,8 +8,13 @@
 namespace decant {
 namespace {
 
+/// A lazy String is one that has yet to be trimmed.
+bool is_converted(const Column& stored, const Field& field) {
+  return stored.type() == field.type && !(field.lazy && field.type == Type::String);
+}
+
 Column in_own_type(const Column& stored, const Field& field) {
-  if (stored.type() == field.type) return stored;
+  if (is_converted(stored, field)) return stored;
   if (!field.lazy) throw std::logic_error("the column of " + field.name + " has another type");
   try {
     return field.lazy->convert(stored);
@@ -83,7 +88,7 @@ Column Batch::column(size_t index) const { return in_own_type(columns_[index], f
 
 Value Batch::value(size_t row, size_t index) const {
   const Column& stored = columns_[index];
-  if (stored.type() == field(index).type) return stored.value(row);
+  if (is_converted(stored, field(index))) return stored.value(row);
   return in_own_type(stored.slice(row, 1), field(index)).value(0);
 }
 

@@ -26,3 +26,15 @@
     - concat: {as: a, unformatted: true, quote: "'", quote_strings: true, separator: ","}
   expect:
     concat: [["'','1.0E7'", 10000000.0, null]]
+
+- case: a String that was read lazily is joined untrimmed, and is trimmed for other steps
+  behaviour: kettle
+  files:
+    in.csv: "a,b\n x , y \n"
+  steps:
+    - read_csv: {file: in.csv, lazy: true, fields: [{name: a, trim: both}, {name: b, trim: both}]}
+    - concat: {fields: [a, {name: b, trim: right}], separator: "|", as: c}
+    - sort: b
+    - java_expression: [{name: n, value: a.length() + b.length(), type: integer}]
+  expect:
+    java_expression: [[x, y, " x |y", 2]]

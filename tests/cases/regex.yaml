@@ -28,3 +28,10 @@
     - rows: {fields: s, data: [a]}
     - regex: {field: s, pattern: (a)(b), groups: [x]}
   error: [the pattern has 2 groups]
+
+- case: a count after another repeat changes nothing, as in Java
+  steps:
+    - rows: {fields: s, data: [ab]}
+    - regex: {field: s, pattern: "(.*{10})", groups: [all]}
+  expect:
+    regex: [[ab, ab]]

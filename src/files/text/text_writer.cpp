@@ -191,7 +191,7 @@ size_t TextWriter::padded_row_bytes() const {
 Column TextWriter::printed(const Printer& each, const Batch& batch, PrintedRows& rows) const {
   const auto& [spec, printer] = each;
   const Column& stored = batch.stored()[spec.index];
-  const bool is_lazy_text = stored.type() != spec.field.type;
+  const bool is_lazy_text = spec.field.lazy && stored.type() == Type::String;
   if (is_lazy_text && (spec.keeps_lazy_text || style_.unformatted)) return stored;
   Column column = batch.column(spec.index);
   if (column.type() == Type::String && empty_is_null_ && !spec.null_text.empty()) {

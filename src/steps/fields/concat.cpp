@@ -127,7 +127,8 @@ std::vector<files::PrintedField> printed_fields(const ConcatOptions& options,
     fields.push_back({index, field, part.null_text});
   }
   for (files::PrintedField& each : fields) {
-    each.keeps_lazy_text = conventions.kettle && keeps_lazy_text(each.field, conventions.charset);
+    each.keeps_lazy_text = conventions.kettle && keeps_lazy_text(each.field, conventions.charset,
+                                                                 !options.encoding.empty());
   }
   return fields;
 }

@@ -194,7 +194,7 @@ Conversion change_field(const Change& change, Schema& fields, size_t index, cons
   Conversion conversion{index};
   if (field.type != old.type) conversion.retype.emplace(old, field.type, scope.conventions());
   if (conversion.retype || change.storage == Storage::Normal) {
-    if (old.type != Type::String) conversion.lazy = old.lazy;
+    conversion.lazy = old.lazy;
     // A Number prints differently in Kettle for ever having been lazy: see TextPrinter.
     field.lazy = field.type == Type::Number ? old.lazy : nullptr;
   }

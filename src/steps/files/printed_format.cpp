@@ -27,10 +27,14 @@ Format overridden(Format format, const Format& listed) {
   return format;
 }
 
-bool keeps_lazy_text(const Field& field, const std::string& charset) {
+bool keeps_lazy_text(const Field& field, const std::string& charset, bool step_names_charset) {
   if (!field.lazy) return false;
   const Format& read = field.lazy->from().format;
   const Format& format = field.format;
+  if (field.type == Type::String) {
+    return format.trim == Trim::None && format.length < 0 && format.charset.empty() &&
+           !step_names_charset;
+  }
   // Kettle looks at a new trim setting only when it then finds the same character set.
   if ((read.charset == charset ? format.trim : read.trim) != Trim::None) return false;
   if (field.type == Type::Boolean) return read.trim == Trim::None;

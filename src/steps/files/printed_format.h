@@ -15,6 +15,7 @@ Format overridden(Format format, const Format& listed);
 /// Whether Kettle finds a lazy field's format unchanged since it was read, and so writes the text
 /// as it came. It compares the field with a String that has no length and no precision, which an
 /// Integer never matches, and it takes a missing grouping symbol or mask for a difference.
-bool keeps_lazy_text(const Field& field, const std::string& charset);
+/// A String is written untrimmed when nothing asks for a trim, a length or a character set.
+bool keeps_lazy_text(const Field& field, const std::string& charset, bool step_names_charset);
 
 }  // namespace decant

@@ -100,7 +100,7 @@ files::TextField resolved_field(const InputFieldOptions& listed, const ReadCsvOp
   files::TextField text = listed.resolved(scope);
   Field& field = text.field;
   field.format.charset = scope.resolve(csv.encoding);
-  if (csv.lazy && field.type != Type::String) {
+  if (csv.lazy && (field.type != Type::String || field.format.trim != Trim::None)) {
     const Field stored{field.name, Type::String, field.format};
     field.lazy = std::make_shared<Converter>(stored, field.type, scope.conventions());
   }

@@ -49,7 +49,8 @@ files::TextWriter writer_of(const WriteTextOptions& text, const Schema& schema,
   std::vector<files::PrintedField> fields;
   for (size_t i = 0; text.fields.empty() && i < schema.size(); ++i) {
     fields.push_back(
-        {i, schema[i], "", kettle && keeps_lazy_text(schema[i], style.charset.name())});
+        {i, schema[i], "",
+         kettle && keeps_lazy_text(schema[i], style.charset.name(), !text.encoding.empty())});
   }
   for (const auto& listed : text.fields) {
     if (context.input_was_empty() && !schema.find(listed.name)) {
@@ -61,7 +62,8 @@ files::TextWriter writer_of(const WriteTextOptions& text, const Schema& schema,
     field.name = listed.name;
     if (!kettle) field.format = overridden(field.format, listed.format);
     fields.push_back(
-        {index, field, listed.null_text, kettle && keeps_lazy_text(field, style.charset.name())});
+        {index, field, listed.null_text,
+         kettle && keeps_lazy_text(field, style.charset.name(), !text.encoding.empty())});
   }
   return {std::move(fields), style, context.conventions()};
 }

@@ -308,7 +308,7 @@ class Pivot : public Step {
     // Only these rows are converted: the others may hold values of another kind.
     Column values = batch.stored()[target.source].take(rows);
     const Field& source = batch.field(target.source);
-    if (values.type() != source.type) values = source.lazy->convert(values);
+    if (source.lazy && values.type() == Type::String) values = source.lazy->convert(values);
     if (target.before) values = target.before->convert(values);
     target.accumulator->add(values, places, target.groups.size());
   }
