@@ -192,3 +192,13 @@
     ignoring: [[x], [null], ["1"]]
     read_json: [[1]]
     bad: [['{"a": "x"}'], [null]]
+
+- case: brackets after the root are no character code
+  behaviour: kettle
+  files: {in.json: '[{"a": 1}, {"a": 2}]'}
+  args: [-p, KEY=a]
+  steps:
+    - read_json: {files: in.json, fields: [{name: a, path: "$[*].${KEY}"}]}
+    - read_json: {files: in.json, fields: [{name: a, path: "$[1].a"}]}
+      name: second
+  expect: {read_json: [["1"], ["2"]], second: [["2"]]}

@@ -133,14 +133,14 @@
         fields: [{name: r, path: .}, {name: h, path: ../../h}]
   expect: {read_xml: [["1", H, 1], ["2", H, 2], ["3", H, 3]]}
 
-- case: a bad value sends the output row to the error hop
+- case: a bad value sends the row, as far as it was read, to the error hop
   behaviour: kettle
   steps:
     - rows: {fields: [xml], data: [["<a><n>x</n><n>2</n></a>"]]}
-    - read_xml: {field: xml, records: /a/n, fields: [{name: t, path: .}, {name: n, path: ., type: integer}]}
+    - read_xml: {field: xml, records: /a/n, fields: [{name: t, path: .}, {name: n, path: ., type: integer}, {name: u, path: .}]}
       on_error: bad
-    - select: [t, n]
+    - select: [t, n, u]
       name: bad
   expect:
-    read_xml: [["<a><n>x</n><n>2</n></a>", "2", 2]]
-    bad: [[x, null]]
+    read_xml: [["<a><n>x</n><n>2</n></a>", "2", 2, "2"]]
+    bad: [[x, null, null]]

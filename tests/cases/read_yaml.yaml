@@ -32,3 +32,15 @@
     read_yaml:
       - [8, "{a:  1.5,b:  true}", "- {a: x}\n- {a: 'y: z'}\n"]
       - [1000, null, "[a, b]\n"]
+
+- case: lines may end in a carriage return
+  files: {in.yaml: "- a: 1\r  b: x\r"}
+  steps:
+    - read_yaml: in.yaml
+  expect: {read_yaml: [[1, x]]}
+
+- case: an empty file is refused
+  files: {in.yaml: ""}
+  steps:
+    - read_yaml: in.yaml
+  error: the file is empty

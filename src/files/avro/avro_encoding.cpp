@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "values/decimal.h"
+#include "files/memory_source.h"
 
 namespace decant::files::avro {
 namespace {
@@ -25,19 +26,6 @@ class MemorySink final : public ByteSink {
 
  private:
   Bytes& bytes_;
-};
-
-class MemorySource final : public ByteSource {
- public:
-  explicit MemorySource(std::string_view bytes) : unread_(bytes) {}
-  size_t read(char* into, size_t size) override {
-    const size_t count = unread_.copy(into, size);
-    unread_.remove_prefix(count);
-    return count;
-  }
-
- private:
-  std::string_view unread_;
 };
 
 uint32_t checksum(const Bytes& bytes) {

@@ -46,7 +46,11 @@ void JsonReader::start(ByteSource& text) {
 }
 
 bool JsonReader::refill() {
-  if (tree_.characters().size() > kLongestScalar) throw fault("a value is longer than 1 GB");
+  if (tree_.characters().size() > kLongestScalar) {
+    throw Error("too_large", "one value holds more than 1 GB of text")
+        .at({.line = value_line_})
+        .help("name the array that holds the rows in \"records\", so that they are read in turn");
+  }
   char* into = block_.room(kReadBytes);
   next_ = into;
   end_ = into + source_->read(into, kReadBytes);

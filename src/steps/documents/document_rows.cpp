@@ -1,6 +1,7 @@
 #include "steps/documents/document_rows.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/cancellation.h"
 
@@ -26,6 +27,7 @@ DocumentRows::DocumentRows(const DocumentOptions& document, DocumentHabits habit
       kettle_(context.conventions().kettle),
       lists_fields_(kettle_ || !document.fields.empty()),
       has_source_field_(!document.field.empty()),
+      kettle_error_field_(habits.as_json_input ? document.field : ""),
       limit_(context.resolve_integer(document.limit, 0, "the limit")),
       facts_(document, context) {
   const Schema& input = *context.input();
@@ -217,6 +219,18 @@ Column DocumentRows::with_repeats(Cells& cells, const Column& values, const Colu
   return filled.finish();
 }
 
+/// Kettle's row ends at the field that failed.
+void DocumentRows::clear_from_faults(std::vector<Column>& columns) const {
+  Rows shown(lines_.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  for (size_t i = 0; i < cells_.size(); ++i) {
+    for (const auto& [row, rejection] : rejected_) {
+      if (rejection.field == cells_[i].field.name) shown[row] = kNoRow;
+    }
+    columns[i] = columns[i].take(shown);
+  }
+}
+
 void DocumentRows::reject(std::vector<Column> columns) {
   Rows rows;
   Rows origins;
@@ -226,10 +240,12 @@ void DocumentRows::reject(std::vector<Column> columns) {
     rejections.back().row = rows.size();
     rows.push_back(row);
     origins.push_back(origins_[row]);
+    if (kettle_ && context_->has_error_hop()) rejections.back().field = kettle_error_field_;
   }
   if (kettle_ ? habits_.is_typed : has_source_field_) {
     return context_->reject(input_.take(origins), rejections);
   }
+  if (kettle_) clear_from_faults(columns);
   facts_.append_columns(nullptr, 0, lines_.size(), columns);
   const Batch own = Batch(own_fields_, std::move(columns), lines_.size()).take(rows);
   const Batch passed = input_.selected(passed_fields_, passed_).take(origins);

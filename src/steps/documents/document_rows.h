@@ -84,6 +84,7 @@ class DocumentRows {
   Rejection rejection_of(const Error& error, size_t row, int64_t line) const;
   Column convert(Cells& cells, const Column& texts);
   Column with_repeats(Cells& cells, const Column& values, const Column& texts) const;
+  void clear_from_faults(std::vector<Column>& columns) const;
   void reject(std::vector<Column> columns);
   void emit(const Batch& own, const Batch& input, const Rows& origins);
   void emit_inferred();
@@ -93,6 +94,8 @@ class DocumentRows {
   bool kettle_;
   bool lists_fields_;
   bool has_source_field_;
+  /// What Kettle's error rows name, in place of the field that failed.
+  std::string kettle_error_field_;
   int64_t limit_;
   std::vector<size_t> passed_;
   SchemaPtr passed_fields_;

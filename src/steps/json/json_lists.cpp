@@ -18,7 +18,7 @@ JsonLists::JsonLists(const std::vector<DocumentField>& fields, bool ignore_missi
     : ignore_missing_(ignore_missing), missing_is_null_(missing_is_null) {
   std::vector<files::JsonPath::Split> splits;
   for (const DocumentField& field : fields) {
-    lists_.push_back({scope.resolve(field.path), json_path_of(field, scope)});
+    lists_.push_back({resolve_json_path(field.path, scope), json_path_of(field, scope)});
     const auto split = lists_.back().path.split();
     if (split && split->rest && (splits.empty() || split->keys == splits[0].keys)) {
       splits.push_back(*split);

@@ -6,10 +6,16 @@ using files::JsonKind;
 using files::JsonPath;
 using files::JsonValue;
 
+std::string resolve_json_path(const Text& path, const Scope& scope) {
+  std::vector<std::string> parts = split(path.raw, "$[");
+  for (std::string& part : parts) part = scope.resolve(part);
+  return join(parts, "$[");
+}
+
 JsonPath json_path_of(const DocumentField& field, const Scope& scope) {
   try {
     if (field.path.empty()) return JsonPath::of_key(scope.resolve(field.name));
-    return JsonPath(scope.resolve(field.path));
+    return JsonPath(resolve_json_path(field.path, scope));
   } catch (Error& error) {
     throw error.field(field.name.raw);
   }
@@ -17,7 +23,7 @@ JsonPath json_path_of(const DocumentField& field, const Scope& scope) {
 
 JsonRecords::JsonRecords(const std::vector<DocumentField>& fields, const Text& records,
                          bool ignore_missing, const Scope& scope)
-    : records_text_(records.empty() ? "$" : scope.resolve(records)),
+    : records_text_(records.empty() ? "$" : resolve_json_path(records, scope)),
       records_(records_text_),
       split_(records_.split()),
       ignore_missing_(ignore_missing) {

@@ -35,6 +35,8 @@ class JsonRecords {
   Bytes printed_;
 };
 
+/// Resolves variables, but leaves `$[0]` alone, which elsewhere is a character's code.
+std::string resolve_json_path(const Text& path, const Scope& scope);
 /// A field's path, or without one the key that is its name.
 files::JsonPath json_path_of(const DocumentField& field, const Scope& scope);
 

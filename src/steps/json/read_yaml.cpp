@@ -47,7 +47,7 @@ void declare(ReadYamlOptions& yaml, Options& options) {
   options.after_kettle([&yaml](const Node& step) { drop_unused_source(yaml, step); });
 }
 
-std::string text_of(Document document) {
+std::string text_of(Document document, const Scope& scope) {
   files::TextSource source(std::move(document.bytes), document.charset.value_or(files::Charset()));
   Bytes text;
   while (source.append_to(text, kReadBytes) == kReadBytes) {
@@ -57,7 +57,12 @@ std::string text_of(Document document) {
     throw Error("bad_charset", "this is not {} text", source.charset().name())
         .help("save it as UTF-8, or give its \"encoding\"");
   }
-  return std::string(text.view());
+  if (text.empty() && !document.path.empty() && !scope.conventions().kettle) {
+    throw Error("bad_yaml", "the file is empty")
+        .help(R"(check that it was written to its end, or set "skip_empty_files: true")");
+  }
+  // YAML takes a carriage return for a line end, and the parser does not.
+  return replace_all(replace_all(text.view(), "\r\n", "\n"), "\r", "\n");
 }
 
 class ReadYaml : public DocumentInput {
@@ -90,7 +95,7 @@ class ReadYaml : public DocumentInput {
         rows.end_row(line);
       }
     };
-    for_each_yaml_document(text_of(std::move(document)), scope.conventions().kettle, visit);
+    for_each_yaml_document(text_of(std::move(document), scope), scope.conventions().kettle, visit);
   }
 
   void add_map(JsonValue map, int64_t line, DocumentRows& rows, const Scope& scope) const {

@@ -163,8 +163,9 @@ DocumentOptions document_options(const EventOptions& events, const BindContext& 
     document.field_holds = DocumentOptions::Holds::File;
   }
   if (document.field.empty()) {
-    if (file.empty()) throw Error("missing_option", R"(give a "file" or a "field")");
-    document.files.push_back({events.file});
+    // In a Kettle file it may be injected, so only a run can miss it.
+    if (!file.empty()) document.files.push_back({events.file});
+    document.needs_a_file = true;
   }
   const auto own_length =
       static_cast<int>(parse_integer(context.resolve(events.length)).value_or(1024));
