@@ -229,7 +229,10 @@ class Translator {
       return set_flag(key_);
     }
     if (is("createdatabaseifnotexist transformedbitisboolean")) return !is_on();
-    return only_tunes(kMySqlTuning);
+    // People give the server's variables as options. Connector/J has no name with _ or -.
+    const bool is_server_variable =
+        key_.find_first_of("_-") != std::string::npos && !key_.starts_with("ssl");
+    return only_tunes(kMySqlTuning) || (written_.jdbc && is_server_variable);
   }
 
   void settle_mysql() {

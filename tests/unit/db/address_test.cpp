@@ -79,6 +79,7 @@ TEST(DatabaseAddress, TakesOnlyTheOptionsOfItsOwnType) {
   const Address address = kettle("MARIADB", "shop?tinyInt1isBit=false",
                                  {{"PORT_NUMBER", "3307"},
                                   {"EXTRA_OPTION_MYSQL.useCursorFetch", "true"},
+                                  {"EXTRA_OPTION_MYSQL.net_write_timeout", "1800"},
                                   {"EXTRA_OPTION_MYSQL.zeroDateTimeBehavior", "CONVERT_TO_NULL"},
                                   {"EXTRA_OPTION_INFOBRIGHT.unknown", "1"},
                                   {"SUPPORTS_BOOLEAN_DATA_TYPE", "Y"}});
