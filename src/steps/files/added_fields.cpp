@@ -5,15 +5,12 @@
 namespace decant {
 
 AddedFields::AddedFields(const ReadTextOptions& text, const Scope& scope)
-    : numbers_by_file_(text.row_numbers_by_file),
+    : facts_(text.facts, scope, scope.conventions().kettle ? Type::String : Type::Integer),
+      numbers_by_file_(text.row_numbers_by_file),
       kettle_(scope.conventions().kettle),
       line_end_(scope.conventions().line_end) {
   const auto add = [&](Kind kind, const std::string& name, Type type, int length) {
-    if (trim(name).empty()) return;
-    Field field = make_field(name, type, scope.conventions());
-    if (kettle_) field.format.length = length;
-    field.origin = scope.name();
-    added_.push_back({kind, std::move(field)});
+    if (!trim(name).empty()) added_.push_back({kind, added_field(name, type, length, scope)});
   };
   if (text.ignore_errors) {
     add(Kind::ErrorCount, text.error_count_field, Type::Integer, 10);
@@ -22,47 +19,11 @@ AddedFields::AddedFields(const ReadTextOptions& text, const Scope& scope)
   }
   add(Kind::Path, text.file_name_field, Type::String, 100);
   add(Kind::RowNumber, text.row_number_field, Type::Integer, 10);
-  add(Kind::Name, scope.resolve(text.short_name_field), Type::String, 100);
-  add(Kind::Extension, scope.resolve(text.extension_field), Type::String, 100);
-  add(Kind::Folder, scope.resolve(text.folder_field), Type::String, 100);
-  // Kettle calls the size a String.
-  add(Kind::Size, scope.resolve(text.size_field), kettle_ ? Type::String : Type::Integer, 9);
-  add(Kind::Hidden, scope.resolve(text.hidden_field), Type::Boolean, -1);
-  add(Kind::Modified, scope.resolve(text.modified_field), Type::Date, -1);
-  add(Kind::Uri, scope.resolve(text.uri_field), Type::String, 100);
-  add(Kind::RootUri, scope.resolve(text.root_uri_field), Type::String, 100);
 }
 
 void AddedFields::append_fields(Schema& schema) const {
   for (const Added& added : added_) schema.add(added.field);
-}
-
-Value AddedFields::fact(const Added& added, const files::FileInfo& file) const {
-  const std::string& path = file.path;
-  const std::string name = file.name();
-  const bool is_local = path.starts_with('/');
-  switch (added.kind) {
-    case Kind::Name:
-      return Value::of_text(name);
-    case Kind::Extension: {
-      const size_t dot = name.rfind('.');
-      return Value::of_text(dot == 0 || dot == std::string::npos ? "" : name.substr(dot + 1));
-    }
-    case Kind::Folder:
-      return Value::of_text(path.substr(0, std::max<size_t>(path.rfind('/'), 1)));
-    case Kind::Size:
-      return kettle_ ? Value::of_text(std::to_string(file.size)) : Value::of_integer(file.size);
-    case Kind::Hidden:
-      return Value::of_boolean(name.starts_with('.'));
-    case Kind::Modified:
-      return Value::of_integer(file.modified_millis, Type::Date);
-    case Kind::Uri:
-      return Value::of_text(is_local ? "file://" + path : path);
-    case Kind::RootUri:
-      return Value::of_text(is_local ? "file:///" : path.substr(0, path.rfind("!/") + 2));
-    default:
-      return Value::of_text(path);
-  }
+  facts_.append_fields(schema);
 }
 
 Value AddedFields::about_errors(Kind kind, const files::TextRows& rows,
@@ -91,8 +52,8 @@ void AddedFields::append_columns(const files::TextRows& rows, const Rows& kept,
                                  const files::FileInfo& file, Numbers before,
                                  std::vector<Column>& columns) const {
   for (const Added& added : added_) {
-    if (added.kind != Kind::RowNumber && added.kind > Kind::ErrorText) {
-      columns.push_back(Column::repeat(fact(added, file), kept.size()));
+    if (added.kind == Kind::Path) {
+      columns.push_back(Column::repeat(Value::of_text(file.path), kept.size()));
       continue;
     }
     ColumnBuilder column(added.field.type, kept.size());
@@ -109,6 +70,7 @@ void AddedFields::append_columns(const files::TextRows& rows, const Rows& kept,
     }
     columns.push_back(column.finish());
   }
+  facts_.append_columns(file, kept.size(), columns);
 }
 
 }  // namespace decant

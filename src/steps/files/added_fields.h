@@ -22,31 +22,17 @@ class AddedFields {
                       Numbers before, std::vector<Column>& columns) const;
 
  private:
-  enum class Kind {
-    ErrorCount,
-    ErrorFields,
-    ErrorText,
-    Path,
-    RowNumber,
-    Name,
-    Extension,
-    Folder,
-    Size,
-    Hidden,
-    Modified,
-    Uri,
-    RootUri
-  };
+  enum class Kind { ErrorCount, ErrorFields, ErrorText, Path, RowNumber };
   struct Added {
     Kind kind;
     Field field;
   };
 
-  Value fact(const Added& added, const files::FileInfo& file) const;
   Value about_errors(Kind kind, const files::TextRows& rows,
                      std::span<const files::TextProblem> problems, int64_t number) const;
 
   std::vector<Added> added_;
+  FileFacts facts_;
   bool numbers_by_file_;
   bool kettle_;
   std::string line_end_;

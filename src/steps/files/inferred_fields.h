@@ -38,6 +38,7 @@ class FieldInference {
     Text,        ///< Every value is text, as in XML.
     HeadedText,  ///< The same, and the first row names the columns.
     Typed,       ///< The format tells numbers from text, as JSON does.
+    HeadedTyped,
   };
 
   FieldInference(const InferenceOptions& options, Source source);

@@ -74,18 +74,23 @@ void declare_file_choice(FileChoice& choice, Options& options) {
       .xml("name")
       .role(Role::Path)
       .required()
+      .injected("FILENAME")
       .help("A file or a folder. Without Kettle's behaviour, its last part may hold * and ?.");
   options.text(choice.matching, "matching")
       .xml("filemask")
+      .injected("FILEMASK")
       .help("In a folder, a regular expression that a file's whole name must match.");
   options.text(choice.except, "except")
       .xml("exclude_filemask")
+      .injected("EXCLUDE_FILEMASK")
       .help("A regular expression for names to leave out.");
   options.flag(choice.required, "required")
       .xml("file_required")
+      .injected("FILE_REQUIRED")
       .help("Whether it is an error to find no file.");
   options.flag(choice.subfolders, "subfolders")
       .xml("include_subfolders")
+      .injected("INCLUDE_SUBFOLDERS")
       .help("Searches the folders inside too.");
 }
 
@@ -108,6 +113,11 @@ InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope&
     }
   }
   return files;
+}
+
+files::FileInfo file_named(const std::string& name, const Scope& scope) {
+  const std::string path = scope.local_path(name);
+  return files::file_system_of(path).info(path).value_or(files::FileInfo{path});
 }
 
 }  // namespace decant

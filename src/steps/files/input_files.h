@@ -35,4 +35,7 @@ void check_file_choices(const std::vector<FileChoice>& choices, const Scope& sco
 /// In Kettle's order: each folder sorts all that was found so far.
 InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope);
 
+/// A file by a name that came from a row. One that is not there fails when it is opened.
+files::FileInfo file_named(const std::string& name, const Scope& scope);
+
 }  // namespace decant

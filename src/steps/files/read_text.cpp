@@ -13,21 +13,6 @@ namespace {
 
 using files::FileInfo;
 
-Column with_nulls_repeated(const Column& column, Value& last) {
-  ColumnBuilder filled(column.type(), column.size());
-  size_t source = kNoRow;
-  for (size_t row = 0; row < column.size(); ++row) {
-    if (!column.is_null(row)) source = row;
-    if (source == kNoRow) {
-      filled.append(last);
-    } else {
-      filled.append(column, source);
-    }
-  }
-  if (source != kNoRow) last = column.value(source);
-  return filled.finish();
-}
-
 class ReadText : public Step {
  public:
   ReadText(const ReadTextOptions& text, BindContext& context)
@@ -45,9 +30,7 @@ class ReadText : public Step {
     } else {
       check_separator(cutter_.dialect);
     }
-    if (text.file_field.empty()) {
-      check_file_choices(text.files, context);
-    } else if (text.pass_fields) {
+    if (!text.file_field.empty() && text.pass_fields) {
       passed_ = text.file_step.empty() ? context.input() : context.info_fields(text.file_step);
     }
     if (text.fields.empty() && matches_header()) return;
@@ -72,7 +55,10 @@ class ReadText : public Step {
   void finish(StepContext& context) override {
     if (text_.file_field.empty()) {
       const InputFiles input = find_input_files(text_.files, context);
-      for (const InputFiles::Missing& missing : input.missing) report(missing, context);
+      for (const InputFiles::Missing& missing : input.missing) {
+        if (!text_.ignore_errors) throw Error(missing.error);
+        text_.notes.note_missing(missing, context);
+      }
       for (const FileInfo& file : input.found) take({file}, context);
     } else if (!text_.file_step.empty()) {
       while (const auto batch = context.read_info(text_.file_step)) read_named(*batch, context);
@@ -130,34 +116,8 @@ class ReadText : public Step {
     const size_t index = batch.schema()->index(text_.file_field);
     const std::vector<std::string> names = file_names_in(batch, index, context.conventions());
     for (size_t row = 0; row < names.size(); ++row) {
-      const std::string path = context.local_path(names[row]);
-      take({files::file_system_of(path).info(path).value_or(FileInfo{path}), batch.slice(row, 1)},
-           context);
+      take({file_named(names[row], context), batch.slice(row, 1)}, context);
     }
-  }
-
-  /// One of the files in which Kettle notes what it ignored, named after the file and the run.
-  std::unique_ptr<files::ByteSink> open_note(const Text& folder, const std::string& extension,
-                                             const FileInfo& about, StepContext& context) const {
-    const TextPrinter printer({.type = Type::Date, .format = {.mask = "ddMMyyyy-HHmmss"}},
-                              context.conventions());
-    const std::string time =
-        printer.print(Value::of_integer(context.started().millis(), Type::Date));
-    const std::string path = message("{}/{}.{}{}{}", context.path(folder), about.name(), time,
-                                     extension.empty() ? "" : ".", extension);
-    context.add_result_file(path);
-    return context.staging().open(path, files::Staging::Mode::Append, true);
-  }
-
-  void report(const InputFiles::Missing& missing, StepContext& context) const {
-    if (!text_.ignore_errors) throw Error(missing.error);
-    context.log().warn(missing.error.what());
-    if (text_.missing_files_folder.empty()) return;
-    const auto note = open_note(text_.missing_files_folder, text_.missing_files_extension,
-                                {missing.path}, context);
-    note->write(missing.exists ? "This file was not accessible" : "This file does not exist");
-    note->write(context.conventions().line_end);
-    note->close();
   }
 
   void skip_bad_file(const FileInfo& file, const Error& error, StepContext& context) const {
@@ -279,10 +239,9 @@ class ReadText : public Step {
       if (text_.skip_bad_rows) kept[problem.row] = kNoRow;
       const auto& entry = block.entries[problem.row];
       context.log().detailed(message("{}:{}: {}", reading.file.path, entry.line, problem.message));
-      if (text_.line_numbers_folder.empty()) continue;
+      if (text_.notes.line_numbers_folder.empty()) continue;
       if (!reading.bad_lines) {
-        reading.bad_lines = open_note(text_.line_numbers_folder, text_.line_numbers_extension,
-                                      reading.file, context);
+        reading.bad_lines = text_.notes.open_line_numbers(reading.file.name(), context);
       }
       reading.bad_lines->write(std::to_string(kettle_ ? entry.kept_before : entry.line) +
                                context.conventions().line_end);

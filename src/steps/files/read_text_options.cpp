@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "steps/files/file_names.h"
+
 namespace decant {
 namespace {
 
@@ -149,20 +151,7 @@ void declare_errors(Settings& text, Options& options) {
   options.text(text.bad_file_message_field, "bad_file_message_field")
       .xml("file_error_message_field")
       .help("Sends the reason too.");
-  options.text(text.line_numbers_folder, "line_numbers_folder")
-      .xml("line_number_files_destination_directory")
-      .role(Role::Path)
-      .help("With `ignore_errors`, gets a list of the bad lines of each file.");
-  options.text(text.line_numbers_extension, "line_numbers_extension")
-      .xml("line_number_files_extension")
-      .help("Ends the names of those lists.");
-  options.text(text.missing_files_folder, "missing_files_folder")
-      .xml("error_line_files_destination_directory")
-      .role(Role::Path)
-      .help("With `ignore_errors`, gets a note for each required file that is missing.");
-  options.text(text.missing_files_extension, "missing_files_extension")
-      .xml("error_line_files_extension")
-      .help("Ends the names of those notes.");
+  declare_error_notes(text.notes, options);
 }
 
 void declare_added_fields(Settings& text, Options& options) {
@@ -175,17 +164,7 @@ void declare_added_fields(Settings& text, Options& options) {
   options.flag(text.row_numbers_by_file, "row_numbers_by_file")
       .xml("rownumByFile")
       .help("Starts that number again for each file.");
-  const auto add = [&](Text& member, std::string_view key, std::string_view tag,
-                       std::string_view help) { options.text(member, key).xml(tag).help(help); };
-  add(text.short_name_field, "short_name_field", "shortFileFieldName", "Adds the file's name.");
-  add(text.extension_field, "extension_field", "extensionFieldName", "Adds its extension.");
-  add(text.folder_field, "folder_field", "pathFieldName", "Adds its folder.");
-  add(text.size_field, "size_field", "sizeFieldName", "Adds its size in bytes.");
-  add(text.hidden_field, "hidden_field", "hiddenFieldName", "Adds whether it is hidden.");
-  add(text.modified_field, "modified_field", "lastModificationTimeFieldName",
-      "Adds when it was last changed.");
-  add(text.uri_field, "uri_field", "uriNameFieldName", "Adds its URL.");
-  add(text.root_uri_field, "root_uri_field", "rootUriNameFieldName", "Adds the root of that URL.");
+  declare_file_facts(text.facts, options);
 }
 
 std::string from_base64(std::string_view text) {
@@ -207,10 +186,7 @@ void adjust_kettle(Settings& text, const Node& step) {
   text.old_rules = step.text_at("type") == "OldTextFileInput";
   // Kettle skips a line even for a header of none.
   if (step.flag_at("header")) text.header = std::max(text.header, 1);
-  if (step.flag_at("accept_filenames") && text.file_field.empty()) {
-    throw Error("missing_option", "the step accepts file names, but names no field for them");
-  }
-  if (text.file_field.empty()) text.file_step.clear();
+  adjust_file_names(text.file_field, text.file_step, step);
   if (step.text_at("file/compression").empty() && step.flag_at("file/zipped")) {
     text.compression = files::Compression::Zip;
   }
@@ -244,13 +220,7 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
       .xml("add_to_result_filenames")
       .absent("Y")
       .help("Adds the files to the result's files.");
-  options.custom("file_field", switched_text(text.file_field, "accept_filenames", "accept_field"))
-      .xml("")
-      .help("A field of another step that names the files, in place of `files`.");
-  options.text(text.file_step, "file_step")
-      .xml("accept_stepname")
-      .role(Role::InfoStep)
-      .help("That step. By default, those in `from`.");
+  declare_file_names(text.file_field, text.file_step, options);
   options.flag(text.pass_fields, "pass_fields")
       .xml("passing_through_fields")
       .help("Puts that step's fields before the file's.");
@@ -267,17 +237,11 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
 void check_read_text(const ReadTextOptions& text, const BindContext& context) {
   text.inference.check(!text.fields.empty());
   require_kettle_behaviour(text.old_rules, "old_rules", context);
-  if (!context.conventions().kettle && text.files.empty() == text.file_field.empty()) {
-    throw Error("bad_option", "give either \"files\" or \"file_field\"");
-  }
-  if (!text.file_field.empty() && text.file_step.empty() && !context.has_input()) {
-    throw Error("bad_option", "no step leads here with the names of the files")
-        .help("name it in \"file_step\"");
-  }
+  check_file_names(text.files, text.file_field, text.file_step, context);
   const bool expects_errors =
       text.skip_bad_rows || text.skip_bad_files ||
       !(text.error_count_field + text.error_fields_field + text.error_text_field +
-        text.line_numbers_folder.raw + text.missing_files_folder.raw)
+        text.notes.line_numbers_folder.raw + text.notes.missing_files_folder.raw)
            .empty();
   if (!context.conventions().kettle && expects_errors && !text.ignore_errors) {
     throw Error("bad_option", "the options for bad rows and files need \"ignore_errors: true\"");

@@ -2,6 +2,8 @@
 
 #include "files/text/line_reader.h"
 #include "files/text/line_splitter.h"
+#include "steps/files/error_notes.h"
+#include "steps/files/file_facts.h"
 #include "steps/files/inferred_fields.h"
 #include "steps/files/input_files.h"
 #include "steps/files/text_options.h"
@@ -60,22 +62,12 @@ struct ReadTextOptions {
   std::string error_text_field;
   Text bad_file_field;
   Text bad_file_message_field;
-  Text line_numbers_folder;
-  std::string line_numbers_extension = "line";
-  Text missing_files_folder;
-  std::string missing_files_extension = "error";
+  ErrorNoteOptions notes;
 
   std::string file_name_field;
   std::string row_number_field;
   bool row_numbers_by_file = false;
-  Text short_name_field;
-  Text extension_field;
-  Text folder_field;
-  Text size_field;
-  Text hidden_field;
-  Text modified_field;
-  Text uri_field;
-  Text root_uri_field;
+  FileFactOptions facts;
 };
 
 void declare_read_text(ReadTextOptions& text, Options& options);

@@ -29,6 +29,15 @@ void declare_input_field(InputFieldOptions& field, Options& options) {
   declare_format(field.format, options);
 }
 
+void name_injection_keys(
+    Options& options, std::initializer_list<std::pair<std::string_view, std::string_view>> keys) {
+  for (const auto& option : options.all()) {
+    for (const auto& [key, injected] : keys) {
+      if (option->facts().key == key) option->injected(injected);
+    }
+  }
+}
+
 CustomOption switched_count(int& count, std::string_view flag_tag, std::string_view count_tag) {
   const auto read = [&count, flag_tag, count_tag](const Node& node, Syntax syntax) {
     if (syntax == Syntax::Kettle) {
