@@ -61,8 +61,14 @@ std::pair<std::string, std::string> key_and_value(std::string_view line) {
 
 }  // namespace
 
-Properties read_properties(const std::string& path, const std::string& charset) {
-  const std::string text = read_text_file(path, charset);
+Properties read_properties(const std::string& path, const std::string& charset) try {
+  return parse_properties(read_text_file(path, charset));
+} catch (Error& error) {
+  error.at({path});
+  throw;
+}
+
+Properties parse_properties(std::string_view text) {
   const auto lines = split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n");
   Properties properties;
   for (size_t index = 0; index < lines.size(); ++index) {
@@ -75,7 +81,7 @@ Properties read_properties(const std::string& path, const std::string& charset) 
     try {
       properties.push_back(key_and_value(line));
     } catch (Error& error) {
-      error.at({path, static_cast<int64_t>(index + 1)});
+      error.at({.line = static_cast<int64_t>(index + 1)});
       throw;
     }
   }

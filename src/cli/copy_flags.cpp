@@ -54,7 +54,7 @@ CopySpec read_spec_file(const std::string& path) {
 /// The rows of a query that goes to one file need no other name.
 std::string name_from_file(const std::string& target) {
   const std::string extension = to_lower(fs::path(target).extension().string());
-  for (const char* known : {".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"}) {
+  for (const char* known : {".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx"}) {
     if (extension == known && target.find(':') == std::string::npos) return file_stem(target);
   }
   return {};
@@ -107,6 +107,7 @@ void read_file_settings(CopySpec& spec, const Arguments& arguments) {
   set(csv.charset, arguments, "--charset", some_text);
   set(csv.date_format, arguments, "--date-format", some_text);
   set(csv.decimal, arguments, "--decimal", some_text);
+  set(csv.sheet, arguments, "--sheet", some_text);
   set(csv.skip_lines, arguments, "--skip-lines", copy::parse_line_count);
   csv.null_text = arguments.value("--null-text").value_or(csv.null_text);
   if (arguments.has("--no-header")) csv.header = false;
@@ -142,12 +143,13 @@ const std::vector<Flag>& selection_flags() {
       {"--incremental", "COLUMN", "The integer or time by which each run finds the new rows"},
       {"--key", "COLUMNS", "What identifies a row, if not the primary key"},
       {"--mode", "MODE", "What to do with the target's rows: replace, append or merge"},
-      {"--format", "FORMAT", "Of the files in a folder: parquet, csv or jsonl"},
+      {"--format", "FORMAT", "Of the files in a folder: parquet, csv, jsonl or xlsx"},
       {"--separator", "TEXT", "CSV: what stands between values; \"tab\" for a tab"},
       {"--charset", "NAME", "CSV: the character set"},
       {"--null-text", "TEXT", "CSV: what stands for NULL"},
       {"--date-format", "PATTERN", "CSV: such as dd/MM/yyyy"},
       {"--decimal", "MARK", "CSV: the decimal mark"},
+      {"--sheet", "NAME", "The sheet to read, of a workbook that has several"},
       {"--skip-lines", "N", "CSV: lines to pass over at the start"},
       {"--no-header", "", "CSV: the first line is data"},
       {"--type", "COLUMN=TYPE", "A file's column whose inferred type is not wanted"},

@@ -19,7 +19,7 @@ enum class Mode {
   Merge,
 };
 
-enum class FileFormat { Unset, Parquet, Csv, JsonLines };
+enum class FileFormat { Unset, Parquet, Csv, JsonLines, Xlsx };
 
 /// What an incremental run does when rows that it delivered are gone from the target.
 enum class IfEmptied { Fail, Reload, Continue };
@@ -46,7 +46,7 @@ struct AddedColumn {
   std::optional<std::string> constant;
 };
 
-/// How CSV files are written, where it cannot or should not be found out.
+/// How CSV files and sheets are written, where it cannot or should not be found out.
 struct CsvSettings {
   std::string separator;
   std::string charset;
@@ -57,6 +57,8 @@ struct CsvSettings {
   bool header = true;
   /// "column=type", for a column whose inferred type is not wanted.
   std::vector<std::string> types;
+  /// Of a workbook that is read.
+  std::string sheet;
 };
 
 struct CopySpec {

@@ -9,7 +9,7 @@ namespace {
 
 // Each in the order of its enumeration.
 constexpr std::array<std::string_view, 4> kModes = {"", "replace", "append", "merge"};
-constexpr std::array<std::string_view, 4> kFormats = {"", "parquet", "csv", "jsonl"};
+constexpr std::array<std::string_view, 5> kFormats = {"", "parquet", "csv", "jsonl", "xlsx"};
 constexpr std::array<std::string_view, 3> kIfEmptied = {"fail", "reload", "continue"};
 
 constexpr int kMostParallel = 256;

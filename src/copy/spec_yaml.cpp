@@ -21,7 +21,7 @@ constexpr std::pair<const char*, std::vector<std::string> TableSpec::*> kTableLi
 constexpr std::pair<const char*, std::string CsvSettings::*> kCsvTexts[] = {
     {"separator", &CsvSettings::separator}, {"charset", &CsvSettings::charset},
     {"null_text", &CsvSettings::null_text}, {"date_format", &CsvSettings::date_format},
-    {"decimal", &CsvSettings::decimal},
+    {"decimal", &CsvSettings::decimal},     {"sheet", &CsvSettings::sheet},
 };
 
 std::vector<std::string> with_table_keys(std::vector<std::string> keys) {

@@ -7,6 +7,7 @@
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
 #include "copy/files/shape_record.h"
+#include "copy/files/sheet_file.h"
 #include "files/charset.h"
 #include "files/compression.h"
 #include "files/json/json_lines.h"
@@ -125,6 +126,10 @@ void DataFile::read_raw(const Log& log, const std::stop_token& stop,
     if (format == FileFormat::JsonLines) {
       files::TextSource text(files::open_compressed(path, files::Compression::ByName), {});
       files::read_json_lines(text, pass_on);
+    } else if (format == FileFormat::Xlsx && is_own) {
+      read_own_sheet(path, column_names(layout->shape.columns), pass_on);
+    } else if (format == FileFormat::Xlsx) {
+      read_foreign_sheet(path, csv, pass_on);
     } else if (is_own) {
       read_own_csv(path, csv, column_names(layout->shape.columns), pass_on);
     } else {

@@ -165,6 +165,11 @@ class FileSource final : public Source {
         places.push_back(subfolder);
       }
     }
+    // A CSV file often lies beside the workbook that it was saved from.
+    const auto is_workbook = [](const TablePlace& place) {
+      return place.is_file() && format_by_name(place.data()) == FileFormat::Xlsx;
+    };
+    if (!std::ranges::all_of(places, is_workbook)) std::erase_if(places, is_workbook);
     if (places.size() > 1) {
       throw Error("ambiguous_table", "both {} and {} would be the table \"{}\"", places[0].data(),
                   places[1].data(), name)
@@ -236,11 +241,12 @@ void check_folder_or_file(const std::string& path) {
   const auto info = files::file_system_of(path).info(path);
   // Nobody means "out.json" or "shop.db" for a new folder.
   static const files::Regex file_name(
-      R"((?i).*\.(json|txt|xml|xlsx?|avro|orc|sql|db|sqlite3?|duckdb|gz|zip|zst|bz2))");
+      R"((?i).*\.(json|txt|xml|xlsb|avro|orc|sql|db|sqlite3?|duckdb|gz|zip|zst|bz2))");
   if (is_single_file(path) || (info ? info->is_folder : !file_name.matches(path))) return;
   throw Error("unknown_format", "{} is neither a folder nor a file of a known format", path)
       .help(
-          "a file's name ends in .csv, .tsv, .jsonl, .ndjson or .parquet, or for text in .gz "
+          "a file's name ends in .csv, .tsv, .jsonl, .ndjson, .parquet or .xlsx, or for text in "
+          ".gz "
           "after that; an SQLite database is sqlite:PATH");
 }
 

@@ -5,6 +5,7 @@
 #include "copy/files/file_source.h"
 #include "copy/files/file_writer.h"
 #include "copy/files/position_file.h"
+#include "copy/files/sheet_file.h"
 
 namespace decant::copy {
 namespace {
@@ -136,6 +137,9 @@ class FileTarget final : public Target {
   WritePlan plan_for(const TablePlace& place, const Load& load, const std::stop_token& stop) const {
     WritePlan plan{place, StoredTable(place)};
     plan.format = format_for(plan.old, load);
+    if (is_file_ && plan.format == FileFormat::Xlsx && !plan.old.files().empty()) {
+      check_may_rewrite_workbook(path_, plan.old.files()[0].is_own, load.mode);
+    }
     const bool keeps_rows = load.mode != Mode::Replace && !plan.old.files().empty();
     if (keeps_rows) plan.old.examine(settings_.csv, {}, stop);
     plan.shape = joined(plan.old.shape(), load.shape);
@@ -162,11 +166,17 @@ std::unique_ptr<Target> file_target(const std::string& path, const EndpointSetti
     throw Error("mixed_formats", "the name {} does not fit --format {}", path,
                 extension_of(settings.format));
   }
+  if (is_single_file(path) && format_by_name(path) == FileFormat::Xlsx &&
+      !to_lower(path).ends_with(".xlsx")) {
+    throw Error("unknown_format",
+                "{} can be a source, but a workbook that is written must be an .xlsx file", path);
+  }
   EndpointSettings own = settings;
   own.csv = checked(settings.csv);
-  // These two describe the source's files. Here they would drop or change rows.
+  // These describe the source's files. Here they would drop or change rows.
   own.csv.skip_lines = 0;
   own.csv.types.clear();
+  own.csv.sheet.clear();
   return std::make_unique<FileTarget>(path, std::move(own));
 }
 

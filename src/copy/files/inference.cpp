@@ -5,7 +5,12 @@
 namespace decant::copy {
 
 Inference::Inference(CsvSettings settings, FileFormat format)
-    : settings_(std::move(settings)), format_(format) {}
+    : settings_(std::move(settings)), format_(format) {
+  if (format != FileFormat::Xlsx) return;
+  // The reader of a sheet has applied these already.
+  settings_.date_format.clear();
+  settings_.decimal.clear();
+}
 
 void Inference::start_file(const std::string& path, const std::string& separator) {
   path_ = path;
@@ -20,6 +25,7 @@ void Inference::add(const files::RawRows& rows) {
       profiles_.emplace_back(files::Spellings{.date_format = settings_.date_format,
                                               .decimal = settings_.decimal,
                                               .marks_strings = format_ != FileFormat::Csv,
+                                              .is_sheet = format_ == FileFormat::Xlsx,
                                               .has_flags = true});
     }
     files::TypeProfile& profile =
@@ -33,7 +39,7 @@ Layout Inference::finish(const Log& log) const {
   const std::vector<size_t> choices = places_among(names_, column_names(chosen));
   Layout layout;
   std::vector<std::string> typed_names;
-  bool header_is_data = format_ == FileFormat::Csv && settings_.header && chosen.empty();
+  bool header_is_data = format_ != FileFormat::JsonLines && settings_.header && chosen.empty();
   for (size_t index = 0; index < names_.size(); ++index) {
     const std::string& name = names_[index];
     if (choices[index] != kAbsent) {

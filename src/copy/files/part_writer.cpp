@@ -4,6 +4,7 @@
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
 #include "copy/files/shape_record.h"
+#include "copy/files/sheet_file.h"
 #include "files/json/json_lines.h"
 #include "files/parquet/parquet_writer.h"
 #include "files/text/text_writer.h"
@@ -121,6 +122,7 @@ class TextPart final : public PartWriter {
 std::unique_ptr<PartWriter> part_writer(files::ByteSink& sink, FileFormat format,
                                         const TableShape& shape, const CsvSettings& csv) {
   if (format == FileFormat::Parquet) return std::make_unique<ParquetPart>(sink, shape);
+  if (format == FileFormat::Xlsx) return sheet_part(sink, shape);
   return std::make_unique<TextPart>(sink, format, shape, csv);
 }
 

@@ -29,8 +29,9 @@ std::vector<files::FileInfo> list_data(const TablePlace& place) {
     if (!is_data_name(entry.name())) continue;
     entry.path = message("{}/{}", place.data(), entry.name());
     if (entry.is_folder || format_by_name(entry.path) == FileFormat::Unset) {
-      throw Error("unknown_format", "{} lies among a table's files, and is {}", entry.path,
-                  entry.is_folder ? "a folder" : "not Parquet, CSV or JSON Lines by its name")
+      throw Error(
+          "unknown_format", "{} lies among a table's files, and is {}", entry.path,
+          entry.is_folder ? "a folder" : "not Parquet, CSV, JSON Lines or a workbook by its name")
           .help("move it, or start its name with _ if it is not data");
     }
     found.push_back(std::move(entry));

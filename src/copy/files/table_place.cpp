@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "files/journal.h"
+#include "files/sheets/workbook.h"
 #include "files/staging.h"
 
 namespace decant::copy {
@@ -15,7 +16,7 @@ using files::Lock;
 constexpr std::string_view kRecords = "_decant";
 constexpr std::chrono::milliseconds kRetry{50};
 
-constexpr std::array<std::pair<std::string_view, FileFormat>, 9> kExtensions = {{
+constexpr std::array<std::pair<std::string_view, FileFormat>, 13> kExtensions = {{
     {".parquet", FileFormat::Parquet},
     {".csv", FileFormat::Csv},
     {".jsonl", FileFormat::JsonLines},
@@ -25,6 +26,10 @@ constexpr std::array<std::pair<std::string_view, FileFormat>, 9> kExtensions = {
     {".tsv.gz", FileFormat::Csv},
     {".jsonl.gz", FileFormat::JsonLines},
     {".ndjson.gz", FileFormat::JsonLines},
+    {".xlsx", FileFormat::Xlsx},
+    {".xlsm", FileFormat::Xlsx},
+    {".xls", FileFormat::Xlsx},
+    {".ods", FileFormat::Xlsx},
 }};
 
 std::pair<std::string_view, FileFormat> extension_in(std::string_view path) {
@@ -67,7 +72,7 @@ bool is_single_file(const std::string& path) {
 }
 
 bool is_data_name(std::string_view name) {
-  return !name.starts_with('.') && !name.starts_with('_');
+  return !name.starts_with('.') && !name.starts_with('_') && !files::is_lock_file(name);
 }
 
 std::string table_of_folder(std::string_view name) {

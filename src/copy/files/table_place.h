@@ -9,11 +9,11 @@ namespace decant::copy {
 FileFormat format_by_name(std::string_view path);
 /// "sales" for "data/sales.csv.gz".
 std::string stem_of(std::string_view path);
-/// "csv", "jsonl" or "parquet".
+/// "csv", "jsonl", "parquet" or "xlsx".
 std::string_view extension_of(FileFormat format);
 /// As `file_source` says.
 bool is_single_file(const std::string& path);
-/// Not if it starts with '.' or '_'.
+/// Not if it starts with '.' or '_', or marks a workbook as open.
 bool is_data_name(std::string_view name);
 /// The table that a subfolder of this name holds.
 std::string table_of_folder(std::string_view name);

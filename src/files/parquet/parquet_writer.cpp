@@ -59,6 +59,11 @@ class SinkStream final : public arrow::io::OutputStream {
   std::exception_ptr failure_;
 };
 
+parquet::Compression::type codec_of(Compression pages) {
+  if (pages == Compression::None) return parquet::Compression::UNCOMPRESSED;
+  return pages == Compression::Gzip ? parquet::Compression::GZIP : parquet::Compression::SNAPPY;
+}
+
 parquet::schema::NodePtr node_of(const StoredColumn& column) {
   const auto node = [&](std::shared_ptr<const Logical> logical, Physical::type physical,
                         int length = -1) {
@@ -262,7 +267,7 @@ struct ParquetWriter::State {
 };
 
 ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
-                             const std::map<std::string, std::string>& metadata, bool gzip)
+                             const std::map<std::string, std::string>& metadata, Compression pages)
     : state_(std::make_unique<State>(std::move(columns), std::make_shared<SinkStream>(sink))) {
   parquet::schema::NodeVector nodes;
   for (StoredColumn& column : state_->columns) {
@@ -275,10 +280,7 @@ ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
       parquet::schema::GroupNode::Make("schema", parquet::Repetition::REQUIRED, nodes);
   state_->file = parquet::ParquetFileWriter::Open(
       state_->stream, std::static_pointer_cast<parquet::schema::GroupNode>(root),
-      parquet::WriterProperties::Builder()
-          .compression(gzip ? parquet::Compression::GZIP : parquet::Compression::SNAPPY)
-          ->build(),
-      pairs);
+      parquet::WriterProperties::Builder().compression(codec_of(pages))->build(), pairs);
 }
 
 ParquetWriter::~ParquetWriter() { state_->stream->detach(); }

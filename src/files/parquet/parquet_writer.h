@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "files/staging.h"
+#include "files/compression.h"
 #include "files/table/stored_type.h"
 #include "values/batch.h"
 
@@ -15,10 +15,11 @@ StoredType parquet_type(StoredType type);
 /// Writes a Parquet file of flat columns, holding one row group in memory.
 class ParquetWriter {
  public:
-  /// The sink must outlive it, and is left open. Pages are in Snappy, or else gzip. A Double of
+  /// The sink must outlive it, and is left open. Pages are in Snappy, gzip or none. A Double of
   /// size 32 is rounded to a float.
   ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
-                const std::map<std::string, std::string>& metadata, bool gzip = false);
+                const std::map<std::string, std::string>& metadata,
+                Compression pages = Compression::Snappy);
   ~ParquetWriter();
 
   /// Refuses a value that its column's type would change. Errors count rows from `rows_before`.

@@ -67,6 +67,8 @@ constexpr uint16_t kBof = 0x809;
 /// What a BOF record starts with from Excel 97 on.
 constexpr uint16_t kVersion8 = 0x600;
 constexpr size_t kLongestRecord = 8224;
+/// In a Window2 record: the sheet is selected, and it is the one on show.
+constexpr int kSelectedSheet = 0x0600;
 
 struct Record {
   uint16_t id = 0;

@@ -71,7 +71,7 @@ void append_escaped(std::string_view text, Bytes& out) {
   for (; !text.empty(); text.remove_prefix(1)) {
     const char byte = text.front();
     const bool is_control = static_cast<uint8_t>(byte) < ' ' && byte != '\n' && byte != '\t';
-    if (byte == '<' || byte == '>' || byte == '&' || byte == '"' || byte == '\r') {
+    if (byte == '<' || byte == '>' || byte == '&') {
       out.append(message("&#{};", static_cast<int>(byte)));
     } else if (is_control || (byte == '_' && escaped_unit(text))) {
       out.append(message("_x{:04X}_", static_cast<int>(byte)));

@@ -7,6 +7,7 @@ namespace decant::files {
 
 /// Which parts of an xlsx package hold what. A part that it lacks has an empty name.
 struct XlsxOutline {
+  XlsxOutline() = default;
   explicit XlsxOutline(const Package& package);
 
   std::string workbook;
@@ -20,7 +21,7 @@ struct XlsxOutline {
 
 /// A cell's text spells as _x000D_ what XML cannot hold.
 void unescape_cell_text(std::string& text);
-/// Appends a cell's text, or an attribute's, as XML.
+/// Appends a cell's text as XML.
 void append_escaped(std::string_view text, Bytes& out);
 
 }  // namespace decant::files

@@ -216,10 +216,12 @@ class TypeProfile::Counts {
       if (is_all(by_point_) && !by_point_.grouped && !may_be_grouped) return as(by_point_);
       if (has_semicolons && !is_all(by_point_) && by_comma_.scale > 0) return as(by_comma_);
     }
-    const std::string_view advice =
-        settings_.has_flags ? "--decimal . or --decimal ," : "\"decimal\"";
-    return {.doubt = message("values like {} may be numbers; give their decimal mark with {}",
-                             example_, advice)};
+    return {.doubt = decimal_doubt()};
+  }
+
+  std::string decimal_doubt() const {
+    return message("values like {} may be numbers; give their decimal mark with {}", example_,
+                   settings_.has_flags ? "--decimal . or --decimal ," : "\"decimal\"");
   }
 
   std::string doubt() const {
@@ -230,7 +232,8 @@ class TypeProfile::Counts {
                      date_option);
     }
     if (others_ > 0 && amounts_ == others_) return message("{} has a unit", first_other_);
-    if (has_strings_) return {};
+    if (has_strings_ && !settings_.is_sheet) return {};
+    if (has_strings_ && others_ == 0) return by_point_.grouped ? decimal_doubt() : "";
     if (2 * others_ >= values_) return {};
     if (others_ == 0) {
       return message("its values are spelled in several ways; see {} and {}",

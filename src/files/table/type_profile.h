@@ -12,6 +12,8 @@ struct Spellings {
   std::string decimal;
   /// The format tells numbers from text and spells them one way, as JSON and spreadsheets do.
   bool marks_strings = false;
+  /// People type into it, so a text among numbers may be a slip.
+  bool is_sheet = false;
   /// Advice names the flags of a command, and otherwise the options of a step.
   bool has_flags = false;
 };

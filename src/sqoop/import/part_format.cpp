@@ -47,7 +47,8 @@ class ParquetFile final : public PartFile {
   ParquetFile(std::unique_ptr<ByteSink> sink, const files::AvroRecord& record, bool gzip)
       : sink_(std::move(sink)),
         writer_(*sink_, {record.fields.begin(), record.fields.end()},
-                {{"parquet.avro.schema", record.to_json()}}, gzip) {}
+                {{"parquet.avro.schema", record.to_json()}},
+                gzip ? files::Compression::Gzip : files::Compression::Snappy) {}
 
   void write(const Batch& encoded, const Rows& rows) override {
     writer_.write(rows.size() == encoded.rows() ? encoded : encoded.take(rows), rows_);

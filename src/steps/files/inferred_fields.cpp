@@ -66,7 +66,8 @@ void FieldInference::add(const files::RawRows& rows, const std::string& path) {
       names_.push_back(rows.names[index]);
       profiles_.emplace_back(
           files::Spellings{options_.date_format, options_.decimal,
-                           source_ == Source::Typed || source_ == Source::HeadedTyped});
+                           source_ == Source::Typed || source_ == Source::HeadedSheet,
+                           source_ == Source::HeadedSheet});
     }
     profiles_[place->second].add(rows.texts[index], rows.has_strings[index], path, rows.lines);
   }
@@ -82,7 +83,7 @@ void FieldInference::add(const files::TextRows& rows, const std::string& path,
 std::vector<files::TextField> FieldInference::fields(const Log& log) const {
   std::vector<files::TextField> fields;
   std::string first_typed;
-  bool header_is_data = source_ == Source::HeadedText || source_ == Source::HeadedTyped;
+  bool header_is_data = source_ == Source::HeadedText || source_ == Source::HeadedSheet;
   for (size_t index = 0; index < names_.size(); ++index) {
     const std::string& name = names_[index];
     const files::Finding finding =

@@ -35,10 +35,10 @@ bool can_read_twice(const std::string& path);
 class FieldInference {
  public:
   enum class Source {
-    Text,        ///< Every value is text, as in XML.
-    HeadedText,  ///< The same, and the first row names the columns.
-    Typed,       ///< The format tells numbers from text, as JSON does.
-    HeadedTyped,
+    Text,         ///< Every value is text, as in XML.
+    HeadedText,   ///< The same, and the first row names the columns.
+    Typed,        ///< The format tells numbers from text, as JSON does.
+    HeadedSheet,  ///< The same, in a spreadsheet whose first row names the columns.
   };
 
   FieldInference(const InferenceOptions& options, Source source);

@@ -7,7 +7,7 @@
 
 #include "files/descriptor.h"
 #include "files/file_system.h"
-#include "values/calendar.h"
+#include "steps/files/output_name.h"
 
 namespace decant {
 namespace {
@@ -17,30 +17,12 @@ using Mode = files::Staging::Mode;
 
 constexpr size_t kMostOpenFiles = 128;
 
-std::string present_time(const std::string& mask, const Conventions& conventions) {
-  const TextPrinter printer({.type = Type::Date, .format = {.mask = mask}}, conventions);
-  return printer.print(Value::of_integer(now().millis(), Type::Date));
-}
-
 std::string name_suffix(const WriteTextOptions& text, const BindContext& context) {
-  std::string mask = text.time_format_in_name;
-  if (mask.empty()) {
-    mask =
-        message("{}{}", text.date_in_name ? "_yyyyMMdd" : "", text.time_in_name ? "_HHmmss" : "");
-  }
-  std::string suffix = mask.empty() ? "" : present_time(mask, context.conventions());
-  if (text.copy_in_name) suffix += message("_{}", context.copy());
-  if (text.partition_in_name) suffix += "_null";
-  return suffix;
-}
-
-/// Takes the last extension off a path, with its dot.
-std::string take_extension(std::string& path) {
-  const size_t dot = path.rfind('.');
-  if (dot == std::string::npos || dot <= path.rfind('/') + 1) return {};
-  std::string extension = path.substr(dot);
-  path.resize(dot);
-  return extension;
+  const OutputName name{.date = text.date_in_name,
+                        .time = text.time_in_name,
+                        .time_format = text.time_format_in_name,
+                        .copy = text.copy_in_name};
+  return name.stamp(context) + (text.partition_in_name ? "_null" : "");
 }
 
 bool has_unended_line(const files::FileInfo& file, std::string_view line_end) {

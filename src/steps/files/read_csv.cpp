@@ -95,18 +95,6 @@ void declare(ReadCsvOptions& csv, Options& options) {
   options.passes_over("buffer_size");
 }
 
-files::TextField resolved_field(const InputFieldOptions& listed, const ReadCsvOptions& csv,
-                                const Scope& scope) {
-  files::TextField text = listed.resolved(scope);
-  Field& field = text.field;
-  field.format.charset = scope.resolve(csv.encoding);
-  if (csv.lazy && (field.type != Type::String || field.format.trim != Trim::None)) {
-    const Field stored{field.name, Type::String, field.format};
-    field.lazy = std::make_shared<Converter>(stored, field.type, scope.conventions());
-  }
-  return text;
-}
-
 class ReadCsv : public Step {
  public:
   ReadCsv(const ReadCsvOptions& csv, BindContext& context)
@@ -129,7 +117,8 @@ class ReadCsv : public Step {
     }
     std::vector<files::TextField> fields;
     fields.reserve(csv.fields.size());
-    for (const auto& field : csv.fields) fields.push_back(resolved_field(field, csv, context));
+    for (const auto& field : csv.fields)
+      fields.push_back(field.resolved(context, csv.encoding, csv.lazy));
     if (!fields.empty()) {
       set_fields(std::move(fields), context);
     } else if (kettle_ || !csv.header) {

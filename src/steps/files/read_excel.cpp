@@ -146,8 +146,10 @@ class ReadExcel : public Step {
   }
 
   void infer_fields(StepContext& context) {
-    FieldInference inference(excel_.inference, excel_.header ? FieldInference::Source::HeadedTyped
-                                                             : FieldInference::Source::Typed);
+    // The table's rules have applied the other options.
+    FieldInference inference(
+        {.infer_types = excel_.inference.infer_types},
+        excel_.header ? FieldInference::Source::HeadedSheet : FieldInference::Source::Typed);
     std::optional<Schema> columns;
     int64_t seen = 0;
     for (const FileInfo& file : files_) {
@@ -254,8 +256,7 @@ class ReadExcel : public Step {
         fault.location = {reading.file.path, block.rows[fault.row]};
       }
     }
-    std::ranges::stable_sort(faults, {}, &Rejection::row);
-    faults.erase(std::ranges::unique(faults, {}, &Rejection::row).begin(), faults.end());
+    keep_first_of_each_row(faults);
     return columns;
   }
 

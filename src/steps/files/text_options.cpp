@@ -23,6 +23,18 @@ files::TextField InputFieldOptions::resolved(const Scope& scope) const {
       default_text};
 }
 
+files::TextField InputFieldOptions::resolved(const Scope& scope, const Text& encoding,
+                                             bool lazy) const {
+  files::TextField text = resolved(scope);
+  Field& field = text.field;
+  field.format.charset = scope.resolve(encoding);
+  if (lazy && (field.type != Type::String || field.format.trim != Trim::None)) {
+    const Field stored{field.name, Type::String, field.format};
+    field.lazy = std::make_shared<Converter>(stored, field.type, scope.conventions());
+  }
+  return text;
+}
+
 void declare_input_field(InputFieldOptions& field, Options& options) {
   options.text(field.name, "name").required().help("The field's name.");
   options.choice(field.type, "type", kTypeOrNoneChoices).help("What its text is read as.");
@@ -133,6 +145,25 @@ void DoubtfulText::look_at(const files::TextRows& rows, const std::string& path,
   log.warn(message(
       "{}:{} is an empty row, which is read as NULLs; \"skip_empty_rows: true\" drops such rows",
       path, rows.lines[*rows.first_empty_row]));
+}
+
+std::string whole_text(const std::string& path, const files::Charset& charset) {
+  files::TextSource source(files::open_compressed(path, files::Compression::None), charset);
+  Bytes text;
+  while (source.append_to(text, files::kBlockBytes) > 0) {
+    if (text.size() <= files::kLongestRecord) continue;
+    throw Error("too_large", "the file is larger than {} MB", files::kLongestRecord >> 20);
+  }
+  if (!files::is_utf8(text.view()) || text.view().find('\0') != std::string_view::npos) {
+    throw Error("bad_encoding", "the file is not {} text", source.charset().name())
+        .help("set \"encoding\" to the file's character set, such as windows-1252");
+  }
+  return std::string(text.view());
+}
+
+void keep_first_of_each_row(Rejections& rejections) {
+  std::ranges::stable_sort(rejections, {}, &Rejection::row);
+  rejections.erase(std::ranges::unique(rejections, {}, &Rejection::row).begin(), rejections.end());
 }
 
 void emit_rows(const Batch& batch, const Rejections& rejections, StepContext& context) {

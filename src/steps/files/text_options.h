@@ -37,6 +37,8 @@ struct InputFieldOptions {
   std::string default_text;
 
   files::TextField resolved(const Scope& scope) const;
+  /// For the steps that have Kettle's lazy conversion.
+  files::TextField resolved(const Scope& scope, const Text& encoding, bool lazy) const;
 };
 
 /// Declares the name, the type and the format.
@@ -81,6 +83,12 @@ bool any_trims(const Fields& fields) {
   return std::ranges::any_of(fields,
                              [](const auto& each) { return each.format.trim != Trim::None; });
 }
+
+/// All of a file of settings. Throws for one of more than 256 MB, or that is not text.
+std::string whole_text(const std::string& path, const files::Charset& charset);
+
+/// Puts rejections that were gathered a column at a time in the order of rows.
+void keep_first_of_each_row(Rejections& rejections);
 
 /// Rejects some rows, and emits the others in batches of the size that the run asks for.
 void emit_rows(const Batch& batch, const Rejections& rejections, StepContext& context);

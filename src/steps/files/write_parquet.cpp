@@ -1,0 +1,155 @@
+#include "base/cancellation.h"
+#include "files/parquet/parquet_writer.h"
+#include "sdk/step.h"
+#include "spill/spill_file.h"
+#include "steps/files/output_name.h"
+#include "steps/files/parquet_field.h"
+
+namespace decant {
+namespace {
+
+using files::Compression;
+
+constexpr Choice kCompressions[] = {
+    {Compression::Snappy, "snappy", "SNAPPY"},
+    {Compression::Gzip, "gzip", "GZIP"},
+    {Compression::None, "none", "NONE"},
+};
+
+struct WriteParquetOptions {
+  OutputName name;
+  std::vector<ParquetFieldOptions> fields;
+  Compression compression = Compression::Snappy;
+  bool overwrite = true;
+};
+
+void declare(WriteParquetOptions& parquet, Options& options) {
+  options.text(parquet.name.file, "file")
+      .xml("filename")
+      .role(Role::Path)
+      .injected("FILENAME")
+      .help("The file to write.");
+  options.list(parquet.fields, "fields", declare_parquet_field)
+      .xml("fields/field")
+      .help("By default all, each in a type that holds its values exactly.");
+  options.choice(parquet.compression, "compression", kCompressions)
+      .absent("NONE")
+      .injected("COMPRESSION")
+      .help("How its pages are packed.");
+  options.flag(parquet.overwrite, "overwrite")
+      .xml("overrideOutput")
+      .injected("OVERRIDE_OUTPUT")
+      .help("Otherwise it is an error if the file is there.");
+  options.text(parquet.name.extension, "extension")
+      .injected("EXTENSION")
+      .help("Ends the name, after a dot, unless it does already.");
+  options.flag(parquet.name.date, "date_in_name")
+      .xml("dateInFilename")
+      .injected("INC_DATE_IN_FILENAME")
+      .help("Adds _yyyyMMdd.");
+  options.flag(parquet.name.time, "time_in_name")
+      .xml("timeInFilename")
+      .injected("INC_TIME_IN_FILENAME")
+      .help("Adds _HHmmss.");
+  options.text(parquet.name.time_format, "time_format_in_name")
+      .xml("dateTimeFormat")
+      .injected("DATE_FORMAT")
+      .help("A date pattern to add in place of those two.");
+  options.passes_over("parquetVersion|enableDictionary|dictPageSize|rowGroupSize|dataPageSize");
+}
+
+/// A file begins with the types of its columns, so the rows wait on disk until all have been seen.
+class WriteParquet : public Step {
+ public:
+  WriteParquet(const WriteParquetOptions& parquet, const BindContext& context) : parquet_(parquet) {
+    OutputName name = parquet.name;
+    name.check(context);
+    const std::string stamp = name.stamp(context);
+    if (stamp.empty() &&
+        context.resolve(name.file).ends_with("." + context.resolve(name.extension)))
+      name.extension = {};
+    path_ = name.path(context, stamp);
+    const Schema& input = *context.input();
+    std::vector<ParquetFieldOptions> listed = parquet.fields;
+    for (size_t index = 0; parquet.fields.empty() && index < input.size(); ++index)
+      listed.push_back({input[index].name});
+    for (const ParquetFieldOptions& field : listed) {
+      const bool is_unknown = context.input_was_empty() && !input.find(field.name);
+      places_.push_back(is_unknown ? 0 : input.index(field.name));
+      fields_.emplace_back(field, is_unknown ? Field{field.name} : input[places_.back()],
+                           context.conventions());
+    }
+  }
+
+  void consume(const Batch& batch, StepContext& context) override {
+    std::vector<Column> columns;
+    for (size_t index = 0; index < fields_.size(); ++index)
+      columns.push_back(fields_[index].convert(batch.column(places_[index])));
+    waiting_.push(batch_of(std::move(columns), batch.rows(), converted_));
+    context.count({.output = batch.rows()});
+    context.emit(batch);
+  }
+
+  void finish(StepContext& context) override try {
+    if (!parquet_.overwrite && context.staging().will_exist(path_)) {
+      throw Error("io", "{} is there already", path_).help("remove it, or set \"overwrite\"");
+    }
+    std::vector<files::StoredColumn> stored;
+    for (const ParquetField& field : fields_) stored.push_back(field.column());
+    const auto sink = context.staging().open(path_, files::Staging::Mode::Replace, true);
+    files::ParquetWriter writer(*sink, stored, {}, parquet_.compression);
+    uint64_t rows_before = 0;
+    while (const auto batch = waiting_.pop()) {
+      throw_if_stopped(context.stop());
+      std::vector<Column> columns;
+      for (const ParquetField& field : fields_)
+        columns.push_back(field.stored(batch->column(columns.size())));
+      writer.write(batch_of(std::move(columns), batch->rows(), stored_), rows_before);
+      rows_before += batch->rows();
+    }
+    writer.finish();
+    sink->close();
+  } catch (Error& error) {
+    error.at({path_});
+    throw;
+  }
+
+ private:
+  static Batch batch_of(std::vector<Column> columns, size_t rows, SchemaPtr& schema) {
+    if (!schema) {
+      std::vector<Field> fields;
+      fields.reserve(columns.size());
+      for (const Column& column : columns) fields.push_back({.type = column.type()});
+      schema = share(Schema(std::move(fields)));
+    }
+    return {schema, std::move(columns), rows};
+  }
+
+  WriteParquetOptions parquet_;
+  std::string path_;
+  std::vector<size_t> places_;
+  std::vector<ParquetField> fields_;
+  SpillFile waiting_;
+  SchemaPtr converted_;
+  SchemaPtr stored_;
+};
+
+Bound bind(const WriteParquetOptions& parquet, BindContext& context) {
+  return {context.input(), std::make_unique<WriteParquet>(parquet, context)};
+}
+
+void describe(StepSpec<WriteParquetOptions>& step) {
+  step.name = "write_parquet";
+  step.kettle = "ParquetOutput";
+  step.family = "Files";
+  step.summary = "Writes rows to a Parquet file.";
+  step.example = "- write_parquet: out/orders.parquet";
+  step.side_effects = true;
+  step.rehearses = true;
+  step.implement(declare, bind);
+}
+
+const bool registered = register_step(describe);
+
+}  // namespace
+}  // namespace decant
