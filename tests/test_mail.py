@@ -175,3 +175,11 @@ def test_a_step_mails_each_row(decant, inbox):
     content = {"content_field": "me", "content_name_field": "dir"}
     decant.run(steps(source, {"filter": "mask = '2.*'"}, {"mail": mail | content}))
     assert attached(inbox.mails[-1]) == {"a": b"etl@a.test"}
+
+
+def test_a_script_sends_mail_except_in_a_preview(decant, inbox):
+    code = f'sendMail("127.0.0.1:{inbox.port}", "etl@a.test", "a@a.test,b@a.test", "hi", "text")'
+    decant.run({"steps": [{"generate": 1}, {"script": code}]})
+    decant("preview", "pipeline.yaml", "--step", "script")
+    assert inbox.recipients == [["a@a.test", "b@a.test"]]
+    assert inbox.mails[0]["subject"] == "hi"

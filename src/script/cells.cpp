@@ -88,6 +88,24 @@ void append_cell(Engine& engine, const Js& cell, ColumnBuilder& column) {
   }
 }
 
+bool is_cell(const Js& value, Type type, bool kettle) {
+  switch (JS_VALUE_GET_TAG(value.get())) {
+    case JS_TAG_NULL:
+      return true;
+    case JS_TAG_STRING:
+    case JS_TAG_STRING_ROPE:
+      return type == Type::String;
+    case JS_TAG_INT:
+      return type == Type::Integer || type == Type::Number || type == Type::String;
+    case JS_TAG_FLOAT64:
+      return type == Type::Number || (kettle && type == Type::String);
+    case JS_TAG_BOOL:
+      return type == Type::Boolean;
+    default:
+      return false;
+  }
+}
+
 Js fields_of(Engine& engine, const Schema& schema) {
   std::vector<Js> fields;
   for (const Field& field : schema) {

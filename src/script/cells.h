@@ -20,6 +20,8 @@ namespace decant::script {
 /// `null` for a NULL.
 Js cell_of(Engine& engine, const Column& column, size_t row);
 void append_cell(Engine& engine, const Js& cell, ColumnBuilder& column);
+/// Whether a script's value is a cell of this type as it stands, so that no call is needed.
+bool is_cell(const Js& value, Type type, bool kettle);
 
 /// A list of {name, type, length, precision, mask...}. Fields that convert alike have one `key`.
 Js fields_of(Engine& engine, const Schema& schema);

@@ -216,6 +216,29 @@ void provide_calculator(Engine& js, const Host& host) {
   });
 }
 
+/// Calls a function of runtime/arguments.js, whose row is `data`. In JavaScript, passing on any
+/// number of arguments takes longer than most of those functions do.
+JSValue call_guarded(JSContext* context, JSValue /*self*/, int count, JSValue* values,
+                     int /*magic*/, JSValue* data) {
+  enum Part { kRefuse, kFewest, kMost, kGuarded, kIfNull, kBody };
+  if (count < JS_VALUE_GET_INT(data[kFewest]) || count > JS_VALUE_GET_INT(data[kMost])) {
+    return JS_Call(context, data[kRefuse], JS_UNDEFINED, count, values);
+  }
+  for (int i = 0; i < std::min(count, JS_VALUE_GET_INT(data[kGuarded])); ++i) {
+    if (JS_IsNull(values[i]) != 0) return JS_DupValue(context, data[kIfNull]);
+    if (JS_IsUndefined(values[i]) != 0) return JS_UNDEFINED;
+  }
+  return JS_Call(context, data[kBody], JS_UNDEFINED, count, values);
+}
+
+void provide_guards(Engine& js) {
+  js.provide("guarded", [&js](In in) {
+    std::array<JSValue, 6> data{};
+    for (size_t i = 0; i < data.size(); ++i) data[i] = in[i].get();
+    return js.own(JS_NewCFunctionData(js.context(), call_guarded, 0, 0, data.size(), data.data()));
+  });
+}
+
 }  // namespace
 
 void provide_formats(Engine& engine, const Host& host) {
@@ -226,6 +249,7 @@ void provide_formats(Engine& engine, const Host& host) {
   engine.provide_value("locale", engine.text(conventions.locale));
   engine.provide_value("charset", engine.text(conventions.charset));
   const auto zones = std::make_shared<Zones>();
+  provide_guards(engine);
   provide_zones(engine, zones);
   provide_dates(engine, zones);
   provide_numbers(engine);

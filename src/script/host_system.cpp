@@ -5,6 +5,7 @@
 #include "db/database.h"
 #include "files/file_system.h"
 #include "files/staging.h"
+#include "net/mail.h"
 #include "script/cells.h"
 #include "script/host.h"
 #include "script/process.h"
@@ -162,6 +163,22 @@ void provide_commands(Engine& js, const Host& host) {
     fatal_on_failure([&] { host.permits("run " + command.words[0], true); });
     return js.text(
         decode_text(capture_process(command, host.stop).output, host.conventions.charset));
+  });
+  js.provide("sendMail", [&](In in) {
+    const std::vector<std::string> place = split(js.to_text(in[0]), ":");
+    const std::vector<net::Mailbox> senders = net::parse_mailboxes(js.to_text(in[1]));
+    if (place.empty() || senders.size() != 1)
+      throw Error("bad_address", "sendMail needs a server and one sender");
+    const net::Mail mail{.from = senders[0],
+                         .to = net::parse_mailboxes(js.to_text(in[2])),
+                         .subject = js.to_text(in[3]),
+                         .text = js.to_text(in[4])};
+    const int64_t port = place.size() > 1 ? parse_integer(place[1]).value_or(0) : 0;
+    bool permitted = false;
+    fatal_on_failure([&] { permitted = host.permits("send a mail", false); });
+    if (permitted)
+      net::send_mail(mail, {place[0], port, net::MailServer::Security::None}, host.stop);
+    return Js();
   });
   js.provide("query", [&](In in) {
     if (host.is_trial) fatal_on_failure([&] { host.permits("run SQL by fireToDB", true); });

@@ -105,10 +105,10 @@ struct Start {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-*fork)
   const pid_t process = ::vfork();
   if (process == 0) become(start);
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTEND(bugprone-unsafe-functions,clang-analyzer-*fork)
   if (process < 0) start.failure = errno;
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return process;

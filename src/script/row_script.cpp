@@ -4,53 +4,13 @@
 
 #include "script/cells.h"
 #include "script/usage.h"
+#include "script/variable.h"
 
 namespace decant::script {
 namespace {
 
 /// The values of trans_Status.
 enum Status { kError = -2, kAbort = -1, kContinue = 0, kSkip = 1 };
-
-/// A global variable, found without its name being hashed again.
-class Variable {
- public:
-  Variable(Engine& engine, const std::string& name)
-      : engine_(engine), atom_(JS_NewAtomLen(engine.context(), name.data(), name.size())) {}
-  Variable(const Variable&) = delete;
-  Variable& operator=(const Variable&) = delete;
-  ~Variable() { JS_FreeAtom(engine_.context(), atom_); }
-
-  bool exists() const { return JS_HasProperty(engine_.context(), globals(), atom_) > 0; }
-  Js get() const { return engine_.own(JS_GetProperty(engine_.context(), globals(), atom_)); }
-  void set(Js value) const {
-    if (JS_SetProperty(engine_.context(), globals(), atom_, value.release()) < 0) engine_.fail();
-  }
-
- private:
-  JSValue globals() const { return engine_.globals().get(); }
-
-  Engine& engine_;
-  JSAtom atom_;
-};
-
-/// Whether a script's value is a cell of this type as it stands, so that no call is needed.
-bool is_cell(const Js& value, Type type, bool kettle) {
-  switch (JS_VALUE_GET_TAG(value.get())) {
-    case JS_TAG_NULL:
-      return true;
-    case JS_TAG_STRING:
-    case JS_TAG_STRING_ROPE:
-      return type == Type::String;
-    case JS_TAG_INT:
-      return type == Type::Integer || type == Type::Number || type == Type::String;
-    case JS_TAG_FLOAT64:
-      return type == Type::Number || (kettle && type == Type::String);
-    case JS_TAG_BOOL:
-      return type == Type::Boolean;
-    default:
-      return false;
-  }
-}
 
 }  // namespace
 
@@ -81,10 +41,17 @@ class RowScript::Run {
   }
 
   bool process(const Batch& batch) {
-    batch_ = batch;
-    for (Input& input : inputs_) input.column = batch.column(input.field);
-    carried_columns_.clear();
-    for (const size_t field : carried_) carried_columns_.push_back(batch.column(field));
+    try {
+      take_columns(batch);
+    } catch (const Error& error) {
+      // Lazy text that does not convert. Halving finds its row.
+      if (!outlet_.reject) throw;
+      const size_t half = batch.rows() / 2;
+      if (half > 0)
+        return process(batch.slice(0, half)) && process(batch.slice(half, batch.rows() - half));
+      reject(batch, {0, error.what(), "", "SCR-001"});
+      return true;
+    }
     bool goes_on = true;
     for (row_ = 0; goes_on && row_ < batch.rows(); ++row_) {
       try {
@@ -230,6 +197,13 @@ class RowScript::Run {
       fatal_on_failure([&] { reject(row.finish(), rejection); });
       return Js();
     });
+  }
+
+  void take_columns(const Batch& batch) {
+    batch_ = batch;
+    for (Input& input : inputs_) input.column = batch.column(input.field);
+    carried_columns_.clear();
+    for (const size_t field : carried_) carried_columns_.push_back(batch.column(field));
   }
 
   bool process_row() {

@@ -79,6 +79,24 @@ std::vector<int> directly_within(const Tokens& tokens, int opener, std::string_v
   return found;
 }
 
+/// Of the declaration that begins with this keyword, outside all brackets.
+std::vector<int> names_without_value(const Tokens& tokens, int keyword) {
+  std::vector<int> names;
+  for (int at = keyword + 1; at < tokens.size(); ++at) {
+    if (tokens[at].within >= 0) continue;
+    const Token& before = tokens[at - 1];
+    const bool is_name = tokens[at].kind == Kind::Name;
+    if (at == keyword + 1 || before.is(",")) {
+      if (is_name && !tokens[at + 1].is("=")) names.push_back(at);
+      continue;
+    }
+    const bool begins_statement =
+        is_name && tokens[at].line > before.line && (ends_a_value(before) || before.is("}"));
+    if (tokens[at].is(";") || begins_statement) break;
+  }
+  return names;
+}
+
 /// What to write in place of some tokens.
 std::map<int, std::string> find_rewrites(const Tokens& tokens) {
   std::map<int, std::string> rewrites;
@@ -97,8 +115,8 @@ std::map<int, std::string> find_rewrites(const Tokens& tokens) {
       if (next.kind != Kind::Name && !next.is_any({"{", "["})) continue;
       rewrites[at] = "var";
       // A var keeps its value from the row before, which a let must not.
-      if (next.kind == Kind::Name && !tokens[at + 2].is("=")) {
-        rewrites[at + 1] = std::string(next.text) + " = void 0";
+      for (const int name : names_without_value(tokens, at)) {
+        rewrites[name] = std::string(tokens[name].text) + " = void 0";
       }
     }
   }

@@ -56,6 +56,7 @@ Js described(Engine& js, const Result& result, bool with_rows) {
     for (const Batch& batch : result.rows) tables.push_back(script::table_of(js, batch));
   }
   std::vector<std::string> files;
+  files.reserve(result.files.size());
   for (const ResultFile& file : result.files) files.push_back(file.path);
   Js facts = js.object({{"success", js.boolean(result.success)},
                         {"errors", number(result.errors)},

@@ -3,6 +3,7 @@
 
 #include "entries/own_log.h"
 #include "files/descriptor.h"
+#include "files/regex.h"
 #include "script/process.h"
 #include "script/windows_commands.h"
 #include "sdk/entry.h"
@@ -183,6 +184,7 @@ std::vector<Words> plan_runs(const ShellOptions& options, const Result& result,
   std::vector<Words> runs(options.for_each_row ? 0 : 1);
   for (const Batch& batch : result.rows) {
     std::vector<Column> texts;
+    texts.reserve(batch.schema()->size());
     for (size_t i = 0; i < batch.schema()->size(); ++i) {
       texts.push_back(TextPrinter(batch.field(i), scope.conventions()).print(batch.column(i)));
     }
@@ -204,6 +206,30 @@ std::string script_text(const ShellOptions& options, const Scope& scope) {
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
+/// A shell makes nothing of an unset ${FOLDER}, so "rm -r ${FOLDER}/*" would begin at the root.
+void refuse_widened_delete(const std::string& text, const Scope& scope) {
+  if (!files::Regex(R"((?s).*(\brm\s|\s-delete\b).*)").matches(text)) return;
+  const files::Regex in_command(R"((?m)^[^#\n]*?\b(?:rm|cd|find)\s[^#\n]*)");
+  const files::Regex variable(R"(\$\{(\w+)\})");
+  const Variables known = scope.variables().over_environment();
+  const auto end_in = [](std::string_view whole, std::string_view part) {
+    return static_cast<size_t>(part.data() - whole.data()) + part.size();
+  };
+  files::Regex::Groups groups;
+  for (size_t from = 0; in_command.find(text, from, groups);) {
+    const std::string_view line = groups[0].value_or("");
+    from = end_in(text, line);
+    for (size_t at = 0; variable.find(line, at, groups);) {
+      at = end_in(line, groups[0].value_or(""));
+      const std::string_view name = groups[1].value_or("");
+      const files::Regex sets(message(R"((?s).*(\b{0}=|\b(for|read)\b[^\n]*\s{0}\b).*)", name));
+      if (known.get(name) || parse_integer(name) || name == "PWD" || sets.matches(text)) continue;
+      throw Error("unset_variable", "the script deletes files, and ${{{}}} is not set", name)
+          .help(message("set it, or write ${{{}:-}} if it may be empty", name));
+    }
+  }
+}
+
 std::vector<Call> check(const ShellOptions& options, const Scope& scope) {
   if (options.script.empty() == options.file.empty()) {
     throw Error("missing_option", "it needs either a script or a file");
@@ -221,7 +247,11 @@ void run(const ShellOptions& options, EntryContext& context, Result& result) {
   check(options, context);
   const Log log = open_own_log(options.log, context, result);
   std::optional<ScriptFile> file;
-  if (!options.script.empty()) file.emplace(script_text(options, context));
+  if (!options.script.empty()) {
+    const std::string text = script_text(options, context);
+    refuse_widened_delete(text, context);
+    file.emplace(text);
+  }
   const Words program = file ? file->words() : Words{fs::absolute(context.path(options.file))};
   script::Command command{.environment = context.variables().all()};
   if (!trim(options.folder.raw).empty()) command.folder = context.path(options.folder);

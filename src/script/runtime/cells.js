@@ -29,7 +29,10 @@ const KETTLE_READERS = {
 /** Has a Date or a number remember the cell that it was made of, while it is unchanged. */
 const remembering = (make) => (cell) => {
   const value = make(cell);
-  return Object.defineProperties(value, { $cell: { value: cell }, $made: { value: Number(value) } });
+  return Object.defineProperties(value, {
+    $cell: { value: cell },
+    $made: { value: Number(value) },
+  });
 };
 const remembered = (value) => (value.$made === Number(value) ? value.$cell : undefined);
 
@@ -38,7 +41,8 @@ const PLAIN_READERS = {
   Integer: same,
   Number: same,
   // A decimal that a number cannot hold keeps its digits if it is only copied.
-  BigNumber: (cell) => (cell.length <= 15 ? Number(cell) : remembering((text) => new Number(text))(cell)),
+  BigNumber: (cell) =>
+    cell.length <= 15 ? Number(cell) : remembering((text) => new Number(text))(cell),
   Date: (cell) => new Date(cell),
   Timestamp: remembering((cell) => new Date(cell[0])),
   Boolean: same,
@@ -76,7 +80,9 @@ function toInteger(value) {
   if (!isNumber(value)) return parsed(numbers().parseWhole, value, 'a whole number');
   const isExact = Number.isSafeInteger(Number(value));
   if (isExact) return Number(value);
-  return host.kettle ? numbers().toLong(Number(value)) : refuse(value, 'a whole number that is exact');
+  return host.kettle
+    ? numbers().toLong(Number(value))
+    : refuse(value, 'a whole number that is exact');
 }
 
 function toBigNumber(value) {
@@ -84,14 +90,16 @@ function toBigNumber(value) {
   if (!isNumber(value)) return `${value}`.trim();
   if (!Number.isFinite(Number(value))) refuse(value, 'a decimal number');
   // Kettle keeps every digit of the binary value.
-  return host.kettle ? `${new (numbers().BigDecimal)(value)}` : remembered(value) ?? `${value}`;
+  return host.kettle ? `${new (numbers().BigDecimal)(value)}` : (remembered(value) ?? `${value}`);
 }
 
 function toDate(value) {
   if (value instanceof JavaString) return parseDate(value, KETTLE_MASK);
   let millis = isDate(value) ? value.getTime() : value;
   if (!isNumber(millis)) {
-    millis = host.kettle ? parsed(numbers().parseDouble, value, 'a date') : require('date').parse(value);
+    millis = host.kettle
+      ? parsed(numbers().parseDouble, value, 'a date')
+      : require('date').parse(value);
   }
   if (Math.abs(millis) < 9e15) return Math.round(millis);
   return host.kettle && Number.isNaN(Number(millis)) ? 0 : refuse(value, 'a date');
@@ -100,7 +108,9 @@ function toDate(value) {
 function toTimestamp(value) {
   if (value instanceof Timestamp) return [value.getTime(), value.getNanos()];
   const millis = toDate(value);
-  return (isDate(value) && remembered(value)) || [millis, new Date(millis).getUTCMilliseconds() * 1e6];
+  return (
+    (isDate(value) && remembered(value)) || [millis, new Date(millis).getUTCMilliseconds() * 1e6]
+  );
 }
 
 function toBoolean(value) {
@@ -112,7 +122,8 @@ function toBoolean(value) {
 const WRITERS = {
   String: (value) => `${value}`,
   Integer: toInteger,
-  Number: (value) => (isNumber(value) ? Number(value) : parsed(numbers().parseDouble, value, 'a number')),
+  Number: (value) =>
+    isNumber(value) ? Number(value) : parsed(numbers().parseDouble, value, 'a number'),
   BigNumber: toBigNumber,
   Date: toDate,
   Timestamp: toTimestamp,
@@ -147,7 +158,9 @@ function rowWriter(fields) {
 }
 
 Object.assign(exports, {
-  rowReader, rowWriter, writerOf,
+  rowReader,
+  rowWriter,
+  writerOf,
   readerOf: (type) => (host.kettle ? KETTLE_READERS : PLAIN_READERS)[type],
   rowsOf: (table) => table.rows.map(rowReader(table.fields)),
 });

@@ -15,7 +15,13 @@ function parse(value) {
   const text = `${value}`.trim();
   if (/^\d{4}-\d\d(-\d\d)?$/.test(text)) return parseStandard(text);
   // The form of Java's Date, whose zone may have any name.
-  const asInJava = host.parseDate(text, 'EEE MMM dd HH:mm:ss zzz yyyy', 'en_US', localZone.$index, false);
+  const asInJava = host.parseDate(
+    text,
+    'EEE MMM dd HH:mm:ss zzz yyyy',
+    'en_US',
+    localZone.$index,
+    false,
+  );
   if (asInJava !== null) return asInJava;
   const namesZone = /\b(GMT|UTC?|[ECMP][SD]T)\b|\dZ$|:\d\d(\.\d+)?\s*[+-]\d\d/i.test(text);
   if (namesZone) return parseStandard(text);
@@ -39,15 +45,20 @@ for (const part of ['FullYear', 'Month', 'Date', 'Hours', 'Minutes', 'Seconds', 
   const get = prototype[`getUTC${part}`];
   const set = prototype[`setUTC${part}`];
   define(prototype, {
-    [`get${part}`]() { return get.call(clockOf(this)); },
-    [`set${part}`](...values) { return setTime.call(this, localZone.$instant(set.apply(clockOf(this), values))); },
+    [`get${part}`]() {
+      return get.call(clockOf(this));
+    },
+    [`set${part}`](...values) {
+      return setTime.call(this, localZone.$instant(set.apply(clockOf(this), values)));
+    },
   });
 }
 
-const printing = (maskOf, locale) => function print() {
-  const millis = getTime.call(this);
-  return Number.isNaN(millis) ? 'Invalid Date' : printDate(millis, maskOf(millis), locale);
-};
+const printing = (maskOf, locale) =>
+  function print() {
+    const millis = getTime.call(this);
+    return Number.isNaN(millis) ? 'Invalid Date' : printDate(millis, maskOf(millis), locale);
+  };
 
 function timeMask(millis) {
   // Rhino writes GMT-0000.
@@ -55,17 +66,26 @@ function timeMask(millis) {
   return `HH:mm:ss 'GMT'${offset} (zzz)`;
 }
 
-const inLongStyle = (withDate, withTime) => printing(() => {
-  const { LONG, styleMask } = require('java_formats');
-  return styleMask(withDate ? LONG : null, withTime ? LONG : null, host.locale);
-});
+const inLongStyle = (withDate, withTime) =>
+  printing(() => {
+    const { LONG, styleMask } = require('java_formats');
+    return styleMask(withDate ? LONG : null, withTime ? LONG : null, host.locale);
+  });
 
 define(prototype, {
   constructor: LocalDate,
-  getDay() { return clockOf(this).getUTCDay(); },
-  getYear() { return this.getFullYear() - 1900; },
-  setYear(year) { return this.setFullYear(year >= 0 && year < 100 ? Number(year) + 1900 : year); },
-  getTimezoneOffset() { return (getTime.call(this) - clockOf(this)) / 60000; },
+  getDay() {
+    return clockOf(this).getUTCDay();
+  },
+  getYear() {
+    return this.getFullYear() - 1900;
+  },
+  setYear(year) {
+    return this.setFullYear(year >= 0 && year < 100 ? Number(year) + 1900 : year);
+  },
+  getTimezoneOffset() {
+    return (getTime.call(this) - clockOf(this)) / 60000;
+  },
   toString: printing((millis) => `EEE MMM dd yyyy ${timeMask(millis)}`, 'en_US'),
   toDateString: printing(() => 'EEE MMM dd yyyy', 'en_US'),
   toTimeString: printing(timeMask, 'en_US'),

@@ -3,8 +3,14 @@
 const { classes, define, isJava } = require('java_object');
 
 const JAVA_FILES = [
-  'java_numbers', 'java_dates', 'java_calendar', 'java_formats', 'java_text', 'java_collections',
-  'java_system', 'row_meta',
+  'java_numbers',
+  'java_dates',
+  'java_calendar',
+  'java_formats',
+  'java_text',
+  'java_collections',
+  'java_system',
+  'row_meta',
 ];
 
 /** Most scripts name no Java class, and do not wait for these. */
@@ -79,14 +85,22 @@ function trackMatches() {
 }
 
 define(String.prototype, {
-  equals(other) { return `${this}` === `${other}`; },
-  equalsIgnoreCase(other) { return `${this}`.toLowerCase() === `${other}`.toLowerCase(); },
+  equals(other) {
+    return `${this}` === `${other}`;
+  },
+  equalsIgnoreCase(other) {
+    return `${this}`.toLowerCase() === `${other}`.toLowerCase();
+  },
   $replaceWithFlags(part, by, flags) {
     if (part instanceof RegExp) return `${this}`.replace(part, by);
     return `${this}`.replace(new RegExp(`${part}`.replace(/[^\w\s]/g, '\\$&'), flags), by);
   },
 });
-define(Object.prototype, { $replaceWithFlags(...values) { return this.replace(...values); } });
+define(Object.prototype, {
+  $replaceWithFlags(...values) {
+    return this.replace(...values);
+  },
+});
 
 const functions = {
   ...require('kettle_text').functions,
@@ -96,7 +110,9 @@ const functions = {
 
 define(globalThis, {
   ...functions,
-  ...Object.fromEntries(['java', 'javax', 'org', 'com', 'net', 'edu'].map((name) => [name, packageAt(name)])),
+  ...Object.fromEntries(
+    ['java', 'javax', 'org', 'com', 'net', 'edu'].map((name) => [name, packageAt(name)]),
+  ),
   Packages: packageAt(''),
   Date: require('date').LocalDate,
   parseInt: host.kettle ? rhinoParseInt : parseInt,

@@ -1,27 +1,39 @@
 // Java's lists, maps and sets.
 
-const { JavaObject, compareTexts, describeClass, exception, javaString, publishClass, publishStatics } =
-  require('java_object');
+const {
+  JavaObject,
+  compareTexts,
+  describeClass,
+  exception,
+  javaString,
+  publishClass,
+  publishStatics,
+} = require('java_object');
 const { javaBoolean, javaDouble } = require('java_numbers');
 
 /** A value as it comes back from Java. Equal strings and numbers are then one object. */
 function stored(value) {
   if (typeof value === 'string' || value instanceof String) return javaString(`${value}`);
   if (typeof value === 'number' || value instanceof Number) return javaDouble(Number(value));
-  return typeof value === 'boolean' || value instanceof Boolean ? javaBoolean(value.valueOf()) : value;
+  return typeof value === 'boolean' || value instanceof Boolean
+    ? javaBoolean(value.valueOf())
+    : value;
 }
 
 /** Rhino unwraps what it passes to Java, so dates are keys by their time. */
 const keyOf = (value) => (value?.getTime ? value.getTime() : stored(value));
 
-const inNaturalOrder = (left, right) => (left instanceof String ? compareTexts(`${left}`, `${right}`) : left.compareTo(right));
+const inNaturalOrder = (left, right) =>
+  left instanceof String ? compareTexts(`${left}`, `${right}`) : left.compareTo(right);
 
 class Iterator extends JavaObject {
   constructor(items) {
     super();
     this.$rest = [...items].reverse();
   }
-  hasNext() { return this.$rest.length > 0; }
+  hasNext() {
+    return this.$rest.length > 0;
+  }
   next() {
     if (!this.hasNext()) throw exception('NoSuchElementException', 'there is no next item');
     return this.$rest.pop();
@@ -30,11 +42,21 @@ class Iterator extends JavaObject {
 describeClass('java.util.Iterator', Iterator);
 
 class Collection extends JavaObject {
-  $text() { return `[${this.toArray().map(String).join(', ')}]`; }
-  [Symbol.iterator]() { return this.toArray()[Symbol.iterator](); }
-  iterator() { return new Iterator(this); }
-  isEmpty() { return this.size() === 0; }
-  addAll(items) { return [...items].map((item) => this.add(item)).includes(true); }
+  $text() {
+    return `[${this.toArray().map(String).join(', ')}]`;
+  }
+  [Symbol.iterator]() {
+    return this.toArray()[Symbol.iterator]();
+  }
+  iterator() {
+    return new Iterator(this);
+  }
+  isEmpty() {
+    return this.size() === 0;
+  }
+  addAll(items) {
+    return [...items].map((item) => this.add(item)).includes(true);
+  }
 }
 describeClass('java.util.Collection', Collection);
 
@@ -47,12 +69,24 @@ class ArrayList extends Collection {
     if (index >= 0 && index < size) return Math.trunc(index);
     throw exception('IndexOutOfBoundsException', `Index: ${index}, Size: ${this.size()}`);
   }
-  size() { return this.$items.length; }
-  toArray() { return [...this.$items]; }
-  clear() { this.$items = []; }
-  get(index) { return this.$items[this.$index(index)]; }
-  set(index, item) { return this.$items.splice(this.$index(index), 1, stored(item))[0]; }
-  contains(item) { return this.indexOf(item) >= 0; }
+  size() {
+    return this.$items.length;
+  }
+  toArray() {
+    return [...this.$items];
+  }
+  clear() {
+    this.$items = [];
+  }
+  get(index) {
+    return this.$items[this.$index(index)];
+  }
+  set(index, item) {
+    return this.$items.splice(this.$index(index), 1, stored(item))[0];
+  }
+  contains(item) {
+    return this.indexOf(item) >= 0;
+  }
   indexOf(item) {
     const key = keyOf(item);
     return this.$items.findIndex((each) => keyOf(each) === key);
@@ -67,34 +101,65 @@ class ArrayList extends Collection {
     return this.contains(which) && this.$items.splice(this.indexOf(which), 1).length > 0;
   }
 }
-for (const name of ['List', 'LinkedList', 'Vector', 'ArrayList']) publishClass(`java.util.${name}`, ArrayList);
+for (const name of ['List', 'LinkedList', 'Vector', 'ArrayList'])
+  publishClass(`java.util.${name}`, ArrayList);
 
 class Entry extends JavaObject {
   constructor(key, value) {
     super();
     Object.assign(this, { $key: key, $value: value });
   }
-  $text() { return `${this.$key}=${this.$value}`; }
-  getKey() { return this.$key; }
-  getValue() { return this.$value; }
+  $text() {
+    return `${this.$key}=${this.$value}`;
+  }
+  getKey() {
+    return this.$key;
+  }
+  getValue() {
+    return this.$value;
+  }
 }
 describeClass('java.util.Map.Entry', Entry);
 
 class LinkedHashMap extends JavaObject {
   $entries = new Map();
 
-  $inOrder() { return [...this.$entries.values()]; }
-  $text() { return `{${this.$inOrder().join(', ')}}`; }
-  size() { return this.$entries.size; }
-  isEmpty() { return this.size() === 0; }
-  clear() { this.$entries.clear(); }
-  containsKey(key) { return this.$entries.has(keyOf(key)); }
-  containsValue(value) { return this.values().contains(value); }
-  get(key) { return this.getOrDefault(key, null); }
-  getOrDefault(key, otherwise) { return this.containsKey(key) ? this.$entries.get(keyOf(key)).$value : stored(otherwise); }
-  keySet() { return new ArrayList(this.$inOrder().map((entry) => entry.$key)); }
-  values() { return new ArrayList(this.$inOrder().map((entry) => entry.$value)); }
-  entrySet() { return new ArrayList(this.$inOrder()); }
+  $inOrder() {
+    return [...this.$entries.values()];
+  }
+  $text() {
+    return `{${this.$inOrder().join(', ')}}`;
+  }
+  size() {
+    return this.$entries.size;
+  }
+  isEmpty() {
+    return this.size() === 0;
+  }
+  clear() {
+    this.$entries.clear();
+  }
+  containsKey(key) {
+    return this.$entries.has(keyOf(key));
+  }
+  containsValue(value) {
+    return this.values().contains(value);
+  }
+  get(key) {
+    return this.getOrDefault(key, null);
+  }
+  getOrDefault(key, otherwise) {
+    return this.containsKey(key) ? this.$entries.get(keyOf(key)).$value : stored(otherwise);
+  }
+  keySet() {
+    return new ArrayList(this.$inOrder().map((entry) => entry.$key));
+  }
+  values() {
+    return new ArrayList(this.$inOrder().map((entry) => entry.$value));
+  }
+  entrySet() {
+    return new ArrayList(this.$inOrder());
+  }
   put(key, value) {
     const old = this.get(key);
     this.$entries.set(keyOf(key), new Entry(stored(key), stored(value)));
@@ -128,32 +193,56 @@ class HashMap extends LinkedHashMap {
 publishClass('java.util.HashMap', HashMap);
 
 class TreeMap extends LinkedHashMap {
-  $inOrder() { return super.$inOrder().sort((left, right) => inNaturalOrder(left.$key, right.$key)); }
+  $inOrder() {
+    return super.$inOrder().sort((left, right) => inNaturalOrder(left.$key, right.$key));
+  }
 }
 publishClass('java.util.TreeMap', TreeMap);
 
-for (const [name, Keys] of Object.entries({ HashSet: HashMap, LinkedHashSet: LinkedHashMap, TreeSet: TreeMap })) {
-  publishClass(`java.util.${name}`, class extends Collection {
-    constructor(items) {
-      super();
-      this.$keys = new Keys();
-      if (typeof items === 'object') this.addAll(items);
-    }
-    size() { return this.$keys.size(); }
-    toArray() { return this.$keys.keySet().toArray(); }
-    clear() { this.$keys.clear(); }
-    contains(item) { return this.$keys.containsKey(item); }
-    add(item) { return this.$keys.put(item, true) === null; }
-    remove(item) { return this.$keys.remove(item) !== null; }
-  });
+for (const [name, Keys] of Object.entries({
+  HashSet: HashMap,
+  LinkedHashSet: LinkedHashMap,
+  TreeSet: TreeMap,
+})) {
+  publishClass(
+    `java.util.${name}`,
+    class extends Collection {
+      constructor(items) {
+        super();
+        this.$keys = new Keys();
+        if (typeof items === 'object') this.addAll(items);
+      }
+      size() {
+        return this.$keys.size();
+      }
+      toArray() {
+        return this.$keys.keySet().toArray();
+      }
+      clear() {
+        this.$keys.clear();
+      }
+      contains(item) {
+        return this.$keys.containsKey(item);
+      }
+      add(item) {
+        return this.$keys.put(item, true) === null;
+      }
+      remove(item) {
+        return this.$keys.remove(item) !== null;
+      }
+    },
+  );
 }
 
 publishStatics('java.util.Arrays', {
-  asList: (...items) => new ArrayList(items.length === 1 && Array.isArray(items[0]) ? items[0] : items),
-  toString: (items) => javaString(items instanceof Int8Array ? `[${items.join(', ')}]` : `${new ArrayList(items)}`),
+  asList: (...items) =>
+    new ArrayList(items.length === 1 && Array.isArray(items[0]) ? items[0] : items),
+  toString: (items) =>
+    javaString(items instanceof Int8Array ? `[${items.join(', ')}]` : `${new ArrayList(items)}`),
 });
 publishStatics('java.util.Collections', {
-  sort: (list, order) => (order ? host.lacks('a Java Comparator') : void list.$items.sort(inNaturalOrder)),
+  sort: (list, order) =>
+    order ? host.lacks('a Java Comparator') : void list.$items.sort(inNaturalOrder),
   reverse: (list) => void list.$items.reverse(),
 });
 

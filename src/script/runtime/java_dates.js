@@ -8,18 +8,40 @@ class Locale extends JavaObject {
     this.$language = `${language}`.toLowerCase();
     this.$country = `${country}`.toUpperCase();
   }
-  $text() { return this.$country ? `${this.$language}_${this.$country}` : this.$language; }
-  getLanguage() { return javaString(this.$language); }
-  getCountry() { return javaString(this.$country); }
+  $text() {
+    return this.$country ? `${this.$language}_${this.$country}` : this.$language;
+  }
+  getLanguage() {
+    return javaString(this.$language);
+  }
+  getCountry() {
+    return javaString(this.$country);
+  }
 }
 const localeNamed = (name) => new Locale(...name.split('_'));
 const NAMED_LOCALES = {
-  ENGLISH: 'en', US: 'en_US', UK: 'en_GB', CANADA: 'en_CA', CANADA_FRENCH: 'fr_CA', FRENCH: 'fr',
-  FRANCE: 'fr_FR', GERMAN: 'de', GERMANY: 'de_DE', ITALIAN: 'it', ITALY: 'it_IT', JAPANESE: 'ja',
-  JAPAN: 'ja_JP', CHINESE: 'zh', CHINA: 'zh_CN', SIMPLIFIED_CHINESE: 'zh_CN', ROOT: 'en',
+  ENGLISH: 'en',
+  US: 'en_US',
+  UK: 'en_GB',
+  CANADA: 'en_CA',
+  CANADA_FRENCH: 'fr_CA',
+  FRENCH: 'fr',
+  FRANCE: 'fr_FR',
+  GERMAN: 'de',
+  GERMANY: 'de_DE',
+  ITALIAN: 'it',
+  ITALY: 'it_IT',
+  JAPANESE: 'ja',
+  JAPAN: 'ja_JP',
+  CHINESE: 'zh',
+  CHINA: 'zh_CN',
+  SIMPLIFIED_CHINESE: 'zh_CN',
+  ROOT: 'en',
 };
 publishClass('java.util.Locale', Locale, {
-  ...Object.fromEntries(Object.entries(NAMED_LOCALES).map(([key, name]) => [key, localeNamed(name)])),
+  ...Object.fromEntries(
+    Object.entries(NAMED_LOCALES).map(([key, name]) => [key, localeNamed(name)]),
+  ),
   getDefault: () => localeNamed(host.locale),
 });
 
@@ -29,15 +51,29 @@ class TimeZone extends JavaObject {
     this.$name = name;
     this.$index = host.openZone(name);
   }
-  $text() { return this.$name; }
+  $text() {
+    return this.$name;
+  }
   /** A Date whose UTC parts are what this zone's clocks show, and the way back. */
-  $clock(millis) { return new Date(millis + this.getOffset(millis)); }
-  $instant(local) { return local - host.offsetAtLocal(this.$index, local); }
+  $clock(millis) {
+    return new Date(millis + this.getOffset(millis));
+  }
+  $instant(local) {
+    return local - host.offsetAtLocal(this.$index, local);
+  }
 
-  getID() { return javaString(this.$name); }
-  getOffset(millis) { return host.offsetAt(this.$index, Number(millis)); }
-  getRawOffset() { return this.getOffset(Date.now()) - host.savingAt(this.$index, Date.now()); }
-  inDaylightTime(date) { return host.savingAt(this.$index, millisOf(date)) !== 0; }
+  getID() {
+    return javaString(this.$name);
+  }
+  getOffset(millis) {
+    return host.offsetAt(this.$index, Number(millis));
+  }
+  getRawOffset() {
+    return this.getOffset(Date.now()) - host.savingAt(this.$index, Date.now());
+  }
+  inDaylightTime(date) {
+    return host.savingAt(this.$index, millisOf(date)) !== 0;
+  }
 }
 const zones = new Map();
 
@@ -73,54 +109,112 @@ const isDate = (value) => value instanceof JavaDate || value instanceof Date;
 /** Of what Rhino would pass to Java as a Date. */
 function millisOf(date) {
   if (isDate(date)) return date.getTime() || 0;
-  throw new TypeError(`${typeof date === 'object' ? `"${date}"` : JSON.stringify(date)} is not a date`);
+  throw new TypeError(
+    `${typeof date === 'object' ? `"${date}"` : JSON.stringify(date)} is not a date`,
+  );
 }
 
 class JavaDate extends JavaObject {
-  constructor(...parts) {
+  constructor(first = Date.now(), month, day, hours = 0, minutes = 0, seconds = 0) {
     super();
-    if (parts.length > 1) {
-      this.$millis = localZone.$instant(Date.UTC(Number(parts[0]) + 1900, ...parts.slice(1)));
-    } else if (typeof parts[0] === 'string' || parts[0] instanceof String) {
-      this.$millis = require('date').parse(parts[0]);
-      if (Number.isNaN(this.$millis)) throw exception('IllegalArgumentException', parts[0]);
+    if (month !== undefined) {
+      this.$millis = localZone.$instant(
+        Date.UTC(Number(first) + 1900, month, day, hours, minutes, seconds),
+      );
+    } else if (typeof first !== 'string' && !(first instanceof String)) {
+      this.$millis = Math.trunc(first);
     } else {
-      this.$millis = parts.length === 0 ? Date.now() : Math.trunc(Number(parts[0]));
+      this.$millis = require('date').parse(first);
+      if (Number.isNaN(this.$millis)) throw exception('IllegalArgumentException', first);
     }
   }
-  $text() { return printDate(this.$millis, 'EEE MMM dd HH:mm:ss zzz yyyy', 'en_US'); }
-  $clock() { return localZone.$clock(this.$millis); }
-  $set(part, value) { this.$millis = localZone.$instant(this.$clock()[`setUTC${part}`](value)); }
+  $text() {
+    return printDate(this.$millis, 'EEE MMM dd HH:mm:ss zzz yyyy', 'en_US');
+  }
+  $clock() {
+    return localZone.$clock(this.$millis);
+  }
+  $set(part, value) {
+    this.$millis = localZone.$instant(this.$clock()[`setUTC${part}`](value));
+  }
 
-  getTime() { return this.$millis; }
-  getYear() { return this.$clock().getUTCFullYear() - 1900; }
-  getMonth() { return this.$clock().getUTCMonth(); }
-  getDate() { return this.$clock().getUTCDate(); }
-  getDay() { return this.$clock().getUTCDay(); }
-  getHours() { return this.$clock().getUTCHours(); }
-  getMinutes() { return this.$clock().getUTCMinutes(); }
-  getSeconds() { return this.$clock().getUTCSeconds(); }
-  getTimezoneOffset() { return 0 - localZone.getOffset(this.$millis) / 60000; }
-  setTime(millis) { this.$millis = Math.trunc(millis); }
-  setYear(year) { this.$set('FullYear', Number(year) + 1900); }
-  setMonth(month) { this.$set('Month', month); }
-  setDate(day) { this.$set('Date', day); }
-  setHours(hours) { this.$set('Hours', hours); }
-  setMinutes(minutes) { this.$set('Minutes', minutes); }
-  setSeconds(seconds) { this.$set('Seconds', seconds); }
-  compareTo(other) { return Math.sign(this.$millis - millisOf(other)); }
-  before(other) { return this.compareTo(other) < 0; }
-  after(other) { return this.compareTo(other) > 0; }
-  equals(other) { return other instanceof JavaDate && this.compareTo(other) === 0; }
-  clone() { return Object.assign(Object.create(Object.getPrototypeOf(this)), this); }
-  toGMTString() { return javaString(printDate(this.$millis, 'd MMM yyyy HH:mm:ss z', 'en_US', zoneNamed('GMT'))); }
+  getTime() {
+    return this.$millis;
+  }
+  getYear() {
+    return this.$clock().getUTCFullYear() - 1900;
+  }
+  getMonth() {
+    return this.$clock().getUTCMonth();
+  }
+  getDate() {
+    return this.$clock().getUTCDate();
+  }
+  getDay() {
+    return this.$clock().getUTCDay();
+  }
+  getHours() {
+    return this.$clock().getUTCHours();
+  }
+  getMinutes() {
+    return this.$clock().getUTCMinutes();
+  }
+  getSeconds() {
+    return this.$clock().getUTCSeconds();
+  }
+  getTimezoneOffset() {
+    return 0 - localZone.getOffset(this.$millis) / 60000;
+  }
+  setTime(millis) {
+    this.$millis = Math.trunc(millis);
+  }
+  setYear(year) {
+    this.$set('FullYear', Number(year) + 1900);
+  }
+  setMonth(month) {
+    this.$set('Month', month);
+  }
+  setDate(day) {
+    this.$set('Date', day);
+  }
+  setHours(hours) {
+    this.$set('Hours', hours);
+  }
+  setMinutes(minutes) {
+    this.$set('Minutes', minutes);
+  }
+  setSeconds(seconds) {
+    this.$set('Seconds', seconds);
+  }
+  compareTo(other) {
+    return Math.sign(this.$millis - millisOf(other));
+  }
+  before(other) {
+    return this.compareTo(other) < 0;
+  }
+  after(other) {
+    return this.compareTo(other) > 0;
+  }
+  equals(other) {
+    return other instanceof JavaDate && this.compareTo(other) === 0;
+  }
+  clone() {
+    return Object.assign(Object.create(Object.getPrototypeOf(this)), this);
+  }
+  toGMTString() {
+    return javaString(printDate(this.$millis, 'd MMM yyyy HH:mm:ss z', 'en_US', zoneNamed('GMT')));
+  }
 }
 publishClass('java.util.Date', JavaDate);
 
 class SqlDate extends JavaDate {
-  $text() { return printDate(this.$millis, 'yyyy-MM-dd'); }
+  $text() {
+    return printDate(this.$millis, 'yyyy-MM-dd');
+  }
 }
-publishClass('java.sql.Date', SqlDate, { valueOf: (text) => new SqlDate(parseDate(text, 'yyyy-MM-dd')) });
+publishClass('java.sql.Date', SqlDate, {
+  valueOf: (text) => new SqlDate(parseDate(text, 'yyyy-MM-dd')),
+});
 
 class Timestamp extends JavaDate {
   /** The nanoseconds past the millisecond. */
@@ -130,7 +224,9 @@ class Timestamp extends JavaDate {
     const fraction = `${this.getNanos()}`.padStart(9, '0').replace(/0{1,8}$/, '');
     return `${printDate(this.$millis, 'yyyy-MM-dd HH:mm:ss')}.${fraction}`;
   }
-  getNanos() { return new Date(this.$millis).getUTCMilliseconds() * 1e6 + this.$rest; }
+  getNanos() {
+    return new Date(this.$millis).getUTCMilliseconds() * 1e6 + this.$rest;
+  }
   setNanos(nanos) {
     this.$millis = new Date(this.$millis).setUTCMilliseconds(nanos / 1e6);
     this.$rest = nanos % 1e6;
@@ -150,8 +246,17 @@ publishClass('java.sql.Timestamp', Timestamp, {
 });
 
 Object.assign(exports, {
-  JavaDate, Locale, TimeZone, Timestamp, isDate, localZone, millisOf, parseDate, printDate,
-  timestampOf, zoneNamed,
+  JavaDate,
+  Locale,
+  TimeZone,
+  Timestamp,
+  isDate,
+  localZone,
+  millisOf,
+  parseDate,
+  printDate,
+  timestampOf,
+  zoneNamed,
   /** Kettle's own mask, for where a field's does not apply. */
   KETTLE_MASK: 'yyyy/MM/dd HH:mm:ss.SSS',
 });

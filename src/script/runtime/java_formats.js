@@ -1,7 +1,7 @@
 // Java's DateFormat and DecimalFormat.
 
 const { JavaObject, charOf, exception, javaString, publishClass } = require('java_object');
-const { JavaDate, isDate, localZone, millisOf, parseDate, printDate } = require('java_dates');
+const { JavaDate, localZone, millisOf, parseDate, printDate } = require('java_dates');
 const { BigDecimal, ROUNDING, javaDouble, javaLong } = require('java_numbers');
 
 const [FULL, LONG, MEDIUM, SHORT] = [0, 1, 2, 3];
@@ -23,15 +23,27 @@ class SimpleDateFormat extends JavaObject {
     this.$lenient = true;
     this.$mask = `${mask}`;
   }
-  applyPattern(mask) { this.$mask = `${mask}`; }
-  toPattern() { return javaString(this.$mask); }
-  getTimeZone() { return this.$zone; }
-  setTimeZone(zone) { this.$zone = zone; }
-  setLenient(lenient) { this.$lenient = Boolean(lenient); }
-  parse(text) { return new JavaDate(parseDate(text, this.$mask, this.$locale, this.$zone, this.$lenient)); }
+  applyPattern(mask) {
+    this.$mask = `${mask}`;
+  }
+  toPattern() {
+    return javaString(this.$mask);
+  }
+  getTimeZone() {
+    return this.$zone;
+  }
+  setTimeZone(zone) {
+    this.$zone = zone;
+  }
+  setLenient(lenient) {
+    this.$lenient = Boolean(lenient);
+  }
+  parse(text) {
+    return new JavaDate(parseDate(text, this.$mask, this.$locale, this.$zone, this.$lenient));
+  }
   format(date) {
     const isNumber = typeof date === 'number' || date instanceof Number || date?.doubleValue;
-    const millis = isNumber && !isDate(date) ? Number(date) : millisOf(date);
+    const millis = isNumber ? Number(date) : millisOf(date);
     return javaString(printDate(millis, this.$mask, this.$locale, this.$zone));
   }
 }
@@ -40,7 +52,10 @@ function styled(dateStyle, timeStyle, locale = host.locale) {
   return new SimpleDateFormat(styleMask(dateStyle, timeStyle, locale), locale);
 }
 publishClass('java.text.DateFormat', SimpleDateFormat, {
-  FULL, LONG, MEDIUM, SHORT,
+  FULL,
+  LONG,
+  MEDIUM,
+  SHORT,
   DEFAULT: MEDIUM,
   getInstance: () => new SimpleDateFormat(),
   getDateInstance: (style = MEDIUM, locale) => styled(style, null, locale),
@@ -63,9 +78,15 @@ class DecimalFormatSymbols extends JavaObject {
     super();
     this.$settings = [`${locale}`, '', '', ''];
   }
-  setDecimalSeparator(sign) { this.$settings[1] = charOf(sign); }
-  setGroupingSeparator(sign) { this.$settings[2] = charOf(sign); }
-  setCurrencySymbol(sign) { this.$settings[3] = `${sign}`; }
+  setDecimalSeparator(sign) {
+    this.$settings[1] = charOf(sign);
+  }
+  setGroupingSeparator(sign) {
+    this.$settings[2] = charOf(sign);
+  }
+  setCurrencySymbol(sign) {
+    this.$settings[3] = `${sign}`;
+  }
 }
 publishClass('java.text.DecimalFormatSymbols', DecimalFormatSymbols, {
   getInstance: (locale) => new DecimalFormatSymbols(locale),
@@ -88,14 +109,25 @@ class DecimalFormat extends JavaObject {
     this.$mask = this.$mask.replace(/([#0,]+)(\.[#0]*)?/g, `$1${fraction}`);
   }
 
-  applyPattern(mask) { this.$mask = `${mask}`; }
-  setDecimalFormatSymbols(symbols) { this.$settings = [...symbols.$settings]; }
-  setRoundingMode(mode) { this.$rounding = mode; }
-  setMinimumFractionDigits(count) { this.$setFraction(count, Math.max(count, this.$fraction()[1])); }
-  setMaximumFractionDigits(count) { this.$setFraction(Math.min(count, this.$fraction()[0]), count); }
+  applyPattern(mask) {
+    this.$mask = `${mask}`;
+  }
+  setDecimalFormatSymbols(symbols) {
+    this.$settings = [...symbols.$settings];
+  }
+  setRoundingMode(mode) {
+    this.$rounding = mode;
+  }
+  setMinimumFractionDigits(count) {
+    this.$setFraction(count, Math.max(count, this.$fraction()[1]));
+  }
+  setMaximumFractionDigits(count) {
+    this.$setFraction(Math.min(count, this.$fraction()[0]), count);
+  }
   setGroupingUsed(used) {
     if (!used) this.$mask = this.$mask.replace(/(?<=[#0]),(?=[#0])/g, '');
-    else if (!this.$mask.includes(',')) host.lacks('setGroupingUsed(true) for a mask without groups');
+    else if (!this.$mask.includes(','))
+      host.lacks('setGroupingUsed(true) for a mask without groups');
   }
   format(value) {
     let number = value instanceof BigDecimal ? value : Number(value);
@@ -113,7 +145,8 @@ class DecimalFormat extends JavaObject {
     return Number.isInteger(number) ? javaLong(number) : javaDouble(number);
   }
 }
-const numberFormat = (mask) => (locale) => new DecimalFormat(mask, new DecimalFormatSymbols(locale));
+const numberFormat = (mask) => (locale) =>
+  new DecimalFormat(mask, new DecimalFormatSymbols(locale));
 publishClass('java.text.NumberFormat', DecimalFormat, {
   getInstance: numberFormat(DEFAULT_NUMBER_MASK),
   getNumberInstance: numberFormat(DEFAULT_NUMBER_MASK),

@@ -1,7 +1,13 @@
 // Java's boxed numbers, Boolean and BigDecimal.
 
-const { JavaObject, exception, interning, javaString, publishClass, publishStatics } =
-  require('java_object');
+const {
+  JavaObject,
+  exception,
+  interning,
+  javaString,
+  publishClass,
+  publishStatics,
+} = require('java_object');
 
 const LARGEST_LONG = 2n ** 63n - 1n;
 
@@ -30,7 +36,9 @@ function parseWhole(value, radix = 10, bits = 64) {
 }
 
 function parseDouble(value) {
-  const parts = /^\s*([+-]?(?:NaN|Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?))[dDfF]?\s*$/.exec(value);
+  const parts = /^\s*([+-]?(?:NaN|Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?))[dDfF]?\s*$/.exec(
+    value,
+  );
   if (!parts) throw notANumber(value);
   return Number(parts[1]);
 }
@@ -47,13 +55,27 @@ function doubleText(number) {
 }
 
 class JavaNumber extends JavaObject {
-  $text() { return `${this.$value}`; }
-  doubleValue() { return Number(this.$value); }
-  floatValue() { return Math.fround(this.doubleValue()); }
-  longValue() { return Number(toLong(this.doubleValue())); }
-  intValue() { return this.longValue() | 0; }
-  equals(other) { return other !== null && this.doubleValue() === Number(other); }
-  compareTo(other) { return Math.sign(this.doubleValue() - other); }
+  $text() {
+    return `${this.$value}`;
+  }
+  doubleValue() {
+    return Number(this.$value);
+  }
+  floatValue() {
+    return Math.fround(this.doubleValue());
+  }
+  longValue() {
+    return Number(toLong(this.doubleValue()));
+  }
+  intValue() {
+    return this.longValue() | 0;
+  }
+  equals(other) {
+    return other !== null && this.doubleValue() === Number(other);
+  }
+  compareTo(other) {
+    return Math.sign(this.doubleValue() - other);
+  }
 }
 publishClass('java.lang.Number', JavaNumber);
 
@@ -88,8 +110,12 @@ class Double extends JavaNumber {
     super();
     return javaDouble(parseDouble(value));
   }
-  $text() { return doubleText(this.$value); }
-  isNaN() { return Number.isNaN(this.$value); }
+  $text() {
+    return doubleText(this.$value);
+  }
+  isNaN() {
+    return Number.isNaN(this.$value);
+  }
 }
 const javaDouble = interning(Double.prototype);
 publishClass('java.lang.Double', Double, {
@@ -108,11 +134,19 @@ class JavaBoolean extends JavaObject {
     super();
     return javaBoolean(parseBoolean(value));
   }
-  $text() { return `${this.$value}`; }
+  $text() {
+    return `${this.$value}`;
+  }
   // So that `flag == true` holds, as in Rhino.
-  [Symbol.toPrimitive](hint) { return hint === 'string' ? this.$text() : this.$value; }
-  booleanValue() { return this.$value; }
-  equals(other) { return this.$text() === `${other}`; }
+  [Symbol.toPrimitive](hint) {
+    return hint === 'string' ? this.$text() : this.$value;
+  }
+  booleanValue() {
+    return this.$value;
+  }
+  equals(other) {
+    return this.$text() === `${other}`;
+  }
 }
 const javaBoolean = interning(JavaBoolean.prototype);
 publishClass('java.lang.Boolean', JavaBoolean, {
@@ -122,7 +156,16 @@ publishClass('java.lang.Boolean', JavaBoolean, {
   parseBoolean,
 });
 
-const ROUNDING = { UP: 0, DOWN: 1, CEILING: 2, FLOOR: 3, HALF_UP: 4, HALF_DOWN: 5, HALF_EVEN: 6, UNNECESSARY: 7 };
+const ROUNDING = {
+  UP: 0,
+  DOWN: 1,
+  CEILING: 2,
+  FLOOR: 3,
+  HALF_UP: 4,
+  HALF_DOWN: 5,
+  HALF_EVEN: 6,
+  UNNECESSARY: 7,
+};
 publishStatics('java.math.RoundingMode', ROUNDING);
 
 const magnitude = (big) => (big < 0n ? -big : big);
@@ -137,7 +180,12 @@ function roundedQuotient(dividend, divisor, mode) {
   const pastHalf = 2n * rest - magnitude(divisor);
   const odd = quotient % 2n !== 0n;
   const awayByMode = [
-    true, false, !negative, negative, pastHalf >= 0n, pastHalf > 0n,
+    true,
+    false,
+    !negative,
+    negative,
+    pastHalf >= 0n,
+    pastHalf > 0n,
     pastHalf > 0n || (pastHalf === 0n && odd),
   ];
   if (mode >= awayByMode.length) throw exception('ArithmeticException', 'Rounding necessary');
@@ -164,7 +212,8 @@ class BigDecimal extends JavaNumber {
   constructor(value, scale) {
     super();
     if (typeof value === 'bigint') [this.$digits, this.$scale] = [value, scale ?? 0];
-    else [this.$digits, this.$scale] = isNumber(value) ? exactParts(Number(value)) : textParts(value);
+    else
+      [this.$digits, this.$scale] = isNumber(value) ? exactParts(Number(value)) : textParts(value);
   }
   $text() {
     if (this.$scale <= 0) return `${this.$at(0)}`;
@@ -174,21 +223,47 @@ class BigDecimal extends JavaNumber {
   }
   $at(scale, mode = ROUNDING.UNNECESSARY) {
     const more = scale - this.$scale;
-    return more >= 0 ? this.$digits * tenTo(more) : roundedQuotient(this.$digits, tenTo(-more), mode);
+    return more >= 0
+      ? this.$digits * tenTo(more)
+      : roundedQuotient(this.$digits, tenTo(-more), mode);
   }
-  $long() { return narrowed(BigInt.asIntN(64, this.$at(0, ROUNDING.DOWN))); }
+  $long() {
+    return narrowed(BigInt.asIntN(64, this.$at(0, ROUNDING.DOWN)));
+  }
 
-  doubleValue() { return Number(this.$text()); }
-  toPlainString() { return this.toString(); }
-  scale() { return this.$scale; }
-  signum() { return Math.sign(Number(this.$digits)); }
-  equals(other) { return other instanceof BigDecimal && this.$text() === other.$text(); }
-  compareTo(other) { return this.subtract(other).signum(); }
-  negate() { return new BigDecimal(-this.$digits, this.$scale); }
-  abs() { return new BigDecimal(magnitude(this.$digits), this.$scale); }
-  setScale(scale, mode) { return new BigDecimal(this.$at(scale, mode), Number(scale)); }
-  subtract(other) { return this.add(other.negate()); }
-  multiply(other) { return new BigDecimal(this.$digits * other.$digits, this.$scale + other.$scale); }
+  doubleValue() {
+    return Number(this.$text());
+  }
+  toPlainString() {
+    return this.toString();
+  }
+  scale() {
+    return this.$scale;
+  }
+  signum() {
+    return Math.sign(Number(this.$digits));
+  }
+  equals(other) {
+    return other instanceof BigDecimal && this.$text() === other.$text();
+  }
+  compareTo(other) {
+    return this.subtract(other).signum();
+  }
+  negate() {
+    return new BigDecimal(-this.$digits, this.$scale);
+  }
+  abs() {
+    return new BigDecimal(magnitude(this.$digits), this.$scale);
+  }
+  setScale(scale, mode) {
+    return new BigDecimal(this.$at(scale, mode), Number(scale));
+  }
+  subtract(other) {
+    return this.add(other.negate());
+  }
+  multiply(other) {
+    return new BigDecimal(this.$digits * other.$digits, this.$scale + other.$scale);
+  }
   add(other) {
     const scale = Math.max(this.$scale, other.$scale);
     return new BigDecimal(this.$at(scale) + other.$at(scale), scale);
@@ -196,15 +271,24 @@ class BigDecimal extends JavaNumber {
   divide(other, ...rounding) {
     if (rounding.length === 0) {
       const wanted = this.$scale - other.$scale;
-      const exact = this.divide(other, wanted + 4 * `${other.$digits}`.length, ROUNDING.UNNECESSARY);
+      const exact = this.divide(
+        other,
+        wanted + 4 * `${other.$digits}`.length,
+        ROUNDING.UNNECESSARY,
+      );
       return exact.$withoutZerosPast(wanted);
     }
     const [scale, mode] = rounding.length === 1 ? [this.$scale, rounding[0]] : rounding;
     const shift = scale - this.$scale + other.$scale;
     const dividend = this.$digits * tenTo(Math.max(shift, 0));
-    return new BigDecimal(roundedQuotient(dividend, other.$digits * tenTo(Math.max(-shift, 0)), mode), scale);
+    return new BigDecimal(
+      roundedQuotient(dividend, other.$digits * tenTo(Math.max(-shift, 0)), mode),
+      scale,
+    );
   }
-  stripTrailingZeros() { return this.$withoutZerosPast(0); }
+  stripTrailingZeros() {
+    return this.$withoutZerosPast(0);
+  }
   $withoutZerosPast(least) {
     let [digits, scale] = [this.$digits, this.$scale];
     for (; scale > least && digits % 10n === 0n; scale--) digits /= 10n;
@@ -220,6 +304,16 @@ publishClass('java.math.BigDecimal', BigDecimal, {
 });
 
 Object.assign(exports, {
-  BigDecimal, JavaBoolean, JavaNumber, ROUNDING, doubleText, javaBoolean, javaDouble, javaLong,
-  narrowed, parseDouble, parseWhole, toLong,
+  BigDecimal,
+  JavaBoolean,
+  JavaNumber,
+  ROUNDING,
+  doubleText,
+  javaBoolean,
+  javaDouble,
+  javaLong,
+  narrowed,
+  parseDouble,
+  parseWhole,
+  toLong,
 });

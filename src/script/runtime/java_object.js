@@ -13,11 +13,21 @@ function exception(name, message) {
 }
 
 class JavaObject {
-  $text() { return this.constructor.$name; }
-  toString() { return javaString(this.$text()); }
-  toJSON() { return this.$text(); }
-  equals(other) { return this === other; }
-  getClass() { return new Class(this.constructor.$name); }
+  $text() {
+    return this.constructor.$name;
+  }
+  toString() {
+    return javaString(this.$text());
+  }
+  toJSON() {
+    return this.$text();
+  }
+  equals(other) {
+    return this === other;
+  }
+  getClass() {
+    return new Class(this.constructor.$name);
+  }
 
   // Only arithmetic asks for the number, so a Java 7 plus 1 is "71".
   [Symbol.toPrimitive](hint) {
@@ -30,9 +40,15 @@ class Class extends JavaObject {
     super();
     this.$of = name;
   }
-  $text() { return `class ${this.$of}`; }
-  getName() { return javaString(this.$of); }
-  getSimpleName() { return javaString(this.$of.split('.').pop()); }
+  $text() {
+    return `class ${this.$of}`;
+  }
+  getName() {
+    return javaString(this.$of);
+  }
+  getSimpleName() {
+    return javaString(this.$of.split('.').pop());
+  }
 }
 
 /** Each class by its full name, once its file is loaded. */
@@ -47,8 +63,12 @@ function addBeanProperties(prototype) {
     const name = method[3].toLowerCase() + method.slice(4);
     if (name in prototype) continue;
     Object.defineProperty(prototype, name, {
-      get() { return this[method](); },
-      set(value) { this[`set${method.slice(3)}`](value); },
+      get() {
+        return this[method]();
+      },
+      set(value) {
+        this[`set${method.slice(3)}`](value);
+      },
     });
   }
 }
@@ -121,37 +141,91 @@ class JavaString {
     const isBytes = value instanceof Int8Array;
     return javaString(isBytes ? host.decode(bufferOf(value), `${charset}`) : `${value}`);
   }
-  $text() { return this.$value; }
-  [Symbol.toPrimitive]() { return this.$value; }
-  toString() { return this; }
-  valueOf() { return this.$value; }
-  toJSON() { return this.$value; }
-  getClass() { return new Class('java.lang.String'); }
+  $text() {
+    return this.$value;
+  }
+  [Symbol.toPrimitive]() {
+    return this.$value;
+  }
+  toString() {
+    return this;
+  }
+  valueOf() {
+    return this.$value;
+  }
+  toJSON() {
+    return this.$value;
+  }
+  getClass() {
+    return new Class('java.lang.String');
+  }
 
-  length() { return this.$value.length; }
-  isEmpty() { return this.$value === ''; }
-  equals(other) { return (typeof other === 'string' || other instanceof String) && `${other}` === this.$value; }
-  compareTo(other) { return compareTexts(this.$value, `${other}`); }
-  compareToIgnoreCase(other) { return compareTexts(this.$value.toLowerCase(), `${other}`.toLowerCase()); }
-  contains(part) { return this.$value.includes(part); }
-  indexOf(part, from) { return this.$value.indexOf(charOf(part), from); }
-  lastIndexOf(part, from) { return this.$value.lastIndexOf(charOf(part), from); }
-  matches(pattern) { return host.matchWhole(pattern, this.$value) !== null; }
-  hashCode() { return this.toCharArray().reduce((hash, code) => (hash * 31 + code) | 0, 0); }
-  getBytes(charset = host.charset) { return bytesOf(this.$value, charset); }
+  length() {
+    return this.$value.length;
+  }
+  isEmpty() {
+    return this.$value === '';
+  }
+  equals(other) {
+    return (typeof other === 'string' || other instanceof String) && `${other}` === this.$value;
+  }
+  compareTo(other) {
+    return compareTexts(this.$value, `${other}`);
+  }
+  compareToIgnoreCase(other) {
+    return compareTexts(this.$value.toLowerCase(), `${other}`.toLowerCase());
+  }
+  contains(part) {
+    return this.$value.includes(part);
+  }
+  indexOf(part, from) {
+    return this.$value.indexOf(charOf(part), from);
+  }
+  lastIndexOf(part, from) {
+    return this.$value.lastIndexOf(charOf(part), from);
+  }
+  matches(pattern) {
+    return host.matchWhole(pattern, this.$value) !== null;
+  }
+  hashCode() {
+    return this.toCharArray().reduce((hash, code) => (hash * 31 + code) | 0, 0);
+  }
+  getBytes(charset = host.charset) {
+    return bytesOf(this.$value, charset);
+  }
 
   // Rhino makes a number of a char.
-  charAt(index) { return substring(this.$value, index, index + 1).charCodeAt(0); }
-  toCharArray() { return this.$value.split('').map((character) => character.charCodeAt(0)); }
+  charAt(index) {
+    return substring(this.$value, index, index + 1).charCodeAt(0);
+  }
+  toCharArray() {
+    return this.$value.split('').map((character) => character.charCodeAt(0));
+  }
 
-  substring(start, end) { return javaString(substring(this.$value, start, end)); }
-  concat(other) { return javaString(this.$value + other); }
-  trim() { return javaString(this.$value.replace(/^[\0- ]+|[\0- ]+$/g, '')); }
-  toUpperCase() { return javaString(this.$value.toUpperCase()); }
-  toLowerCase() { return javaString(this.$value.toLowerCase()); }
-  split(pattern, limit = 0) { return host.split(pattern, this.$value, limit).map(javaString); }
-  replaceAll(pattern, by) { return javaString(host.replace(pattern, this.$value, by)); }
-  replaceFirst(pattern, by) { return javaString(host.replace(pattern, this.$value, by, true)); }
+  substring(start, end) {
+    return javaString(substring(this.$value, start, end));
+  }
+  concat(other) {
+    return javaString(this.$value + other);
+  }
+  trim() {
+    return javaString(this.$value.replace(/^[\0- ]+|[\0- ]+$/g, ''));
+  }
+  toUpperCase() {
+    return javaString(this.$value.toUpperCase());
+  }
+  toLowerCase() {
+    return javaString(this.$value.toLowerCase());
+  }
+  split(pattern, limit = 0) {
+    return host.split(pattern, this.$value, limit).map(javaString);
+  }
+  replaceAll(pattern, by) {
+    return javaString(host.replace(pattern, this.$value, by));
+  }
+  replaceFirst(pattern, by) {
+    return javaString(host.replace(pattern, this.$value, by, true));
+  }
   replace(part, by) {
     if (part instanceof RegExp) return this.$value.replace(part, by);
     return javaString(this.$value.replaceAll(charOf(part), () => charOf(by)));
@@ -169,7 +243,22 @@ function javaString(text) {
 }
 
 Object.assign(exports, {
-  JavaObject, JavaString, bufferOf, bytesOf, charOf, checkIndex, classes, compareTexts, define,
-  describeClass, exception, interning, isJava, javaString, prototypes, publishClass,
-  publishStatics, substring,
+  JavaObject,
+  JavaString,
+  bufferOf,
+  bytesOf,
+  charOf,
+  checkIndex,
+  classes,
+  compareTexts,
+  define,
+  describeClass,
+  exception,
+  interning,
+  isJava,
+  javaString,
+  prototypes,
+  publishClass,
+  publishStatics,
+  substring,
 });

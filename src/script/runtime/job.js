@@ -10,14 +10,22 @@ const { trackMatches } = require('globals');
 const COUNTS = ['Read', 'Written', 'Input', 'Output', 'Updated', 'Deleted', 'Rejected'];
 
 class Job extends Surroundings {
-  getJobname() { return this.getName(); }
-  getFilename() { return javaString(host.documentFile); }
-  getJobMeta() { return this; }
+  getJobname() {
+    return this.getName();
+  }
+  getFilename() {
+    return javaString(host.documentFile);
+  }
+  getJobMeta() {
+    return this;
+  }
 }
 describeClass('org.pentaho.di.job.Job', Job);
 
 class Entry extends Surroundings {
-  getParentJob() { return new Job(host.documentName, 'p'); }
+  getParentJob() {
+    return new Job(host.documentName, 'p');
+  }
 }
 describeClass('org.pentaho.di.job.entry.JobEntryBase', Entry);
 
@@ -27,12 +35,24 @@ class ResultFile extends JavaObject {
     super();
     this.$path = path;
   }
-  $text() { return this.$path.startsWith('/') ? `file://${this.$path}` : this.$path; }
-  getFile() { return this; }
-  getName() { return this; }
-  getURI() { return this.toString(); }
-  getPath() { return javaString(this.$path); }
-  getBaseName() { return javaString(this.$path.split('/').pop()); }
+  $text() {
+    return this.$path.startsWith('/') ? `file://${this.$path}` : this.$path;
+  }
+  getFile() {
+    return this;
+  }
+  getName() {
+    return this;
+  }
+  getURI() {
+    return this.toString();
+  }
+  getPath() {
+    return javaString(this.$path);
+  }
+  getBaseName() {
+    return javaString(this.$path.split('/').pop());
+  }
 }
 describeClass('org.pentaho.di.core.ResultFile', ResultFile);
 
@@ -41,29 +61,60 @@ class Result extends JavaObject {
     super();
     Object.assign(this, { $facts: facts, $rows: new ArrayList(rows) });
   }
-  getResult() { return this.$facts.success; }
-  getNrErrors() { return this.$facts.errors; }
-  getEntryNr() { return this.$facts.entryNumber; }
-  getNrFilesRetrieved() { return this.$facts.filesRetrieved; }
-  getExitStatus() { return this.$facts.exitStatus; }
-  setExitStatus(status) { this.$facts.exitStatus = Number(status); }
+  getResult() {
+    return this.$facts.success;
+  }
+  getNrErrors() {
+    return this.$facts.errors;
+  }
+  getEntryNr() {
+    return this.$facts.entryNumber;
+  }
+  getNrFilesRetrieved() {
+    return this.$facts.filesRetrieved;
+  }
+  getExitStatus() {
+    return this.$facts.exitStatus;
+  }
+  setExitStatus(status) {
+    this.$facts.exitStatus = Number(status);
+  }
   // The script's own outcome takes the place of both.
-  setResult(success) { this.$facts.success = Boolean(success); }
-  setNrErrors(count) { this.$facts.errors = Number(count); }
-  getLogText() { return javaString(this.$facts.logText); }
-  getRows() { return this.$rows; }
-  setRows(rows) { this.$rows = rows ?? new ArrayList(); }
-  getResultFilesList() { return new ArrayList(this.$facts.files.map((path) => new ResultFile(path))); }
+  setResult(success) {
+    this.$facts.success = Boolean(success);
+  }
+  setNrErrors(count) {
+    this.$facts.errors = Number(count);
+  }
+  getLogText() {
+    return javaString(this.$facts.logText);
+  }
+  getRows() {
+    return this.$rows;
+  }
+  setRows(rows) {
+    this.$rows = rows ?? new ArrayList();
+  }
+  getResultFilesList() {
+    return new ArrayList(this.$facts.files.map((path) => new ResultFile(path)));
+  }
   getResultFiles() {
     const files = new HashMap();
     for (const file of this.getResultFilesList()) files.put(`${file}`, file);
-    files.put = files.remove = files.clear = () => host.lacks('a script that changes the result files');
+    files.put =
+      files.remove =
+      files.clear =
+        () => host.lacks('a script that changes the result files');
     return files;
   }
 }
 for (const count of COUNTS) {
-  Result.prototype[`getNrLines${count}`] = function get() { return this.$facts[count]; };
-  Result.prototype[`setNrLines${count}`] = function set(rows) { this.$facts[count] = Math.max(rows, 0); };
+  Result.prototype[`getNrLines${count}`] = function get() {
+    return this.$facts[count];
+  };
+  Result.prototype[`setNrLines${count}`] = function set(rows) {
+    this.$facts[count] = Math.max(rows, 0);
+  };
 }
 describeClass('org.pentaho.di.core.Result', Result);
 

@@ -1,7 +1,15 @@
 // Kettle's functions of dates.
 
 const { kettleFunctions } = require('arguments');
-const { JavaDate, isDate, localZone, millisOf, parseDate, printDate, zoneNamed } = require('java_dates');
+const {
+  JavaDate,
+  isDate,
+  localZone,
+  millisOf,
+  parseDate,
+  printDate,
+  zoneNamed,
+} = require('java_dates');
 
 const DAY = 86400000;
 
@@ -22,18 +30,32 @@ function added(date, field, amount) {
   return dateAt(calendar.getTimeInMillis());
 }
 
+function addDays(date, count) {
+  const millis = millisOf(date);
+  if (count === 0) return dateAt(millis);
+  return dateAt(localZone.$instant(millis + localZone.getOffset(millis) + count * DAY));
+}
+
 function addWorkingDays(date, count) {
   let day = dateAt(millisOf(date));
-  for (let done = 0; done < (count | 0); done += isWorkingDay(day) ? 1 : 0) day = added(day, 'DATE', 1);
+  for (let done = 0; done < (count | 0); done += isWorkingDay(day) ? 1 : 0) day = addDays(day, 1);
   return day;
 }
 
-const UNITS = { y: 'YEAR', m: 'MONTH', d: 'DATE', w: 'WEEK_OF_YEAR', hh: 'HOUR', mi: 'MINUTE', ss: 'SECOND' };
+const UNITS = {
+  y: 'YEAR',
+  m: 'MONTH',
+  w: 'WEEK_OF_YEAR',
+  hh: 'HOUR',
+  mi: 'MINUTE',
+  ss: 'SECOND',
+};
 
 /** Kettle adds nothing of a unit that it does not know. */
 function dateAdd(date, unit, amount) {
   const key = `${unit}`.toLowerCase();
   if (key === 'wd') return addWorkingDays(date, amount);
+  if (key === 'd') return addDays(date, amount | 0);
   if (!(key in UNITS) && !host.kettle) throw new TypeError(`dateAdd knows no unit "${unit}"`);
   return added(date, UNITS[key] ?? 'DATE', key in UNITS ? amount : 0);
 }
@@ -56,7 +78,9 @@ function dateDiff(from, to, unit) {
   if (key === 'y') return years;
   if (key === 'm') return years * 12 + end.getUTCMonth() - start.getUTCMonth();
   if (key === 'wd') return workingDaysBetween(start, end);
-  return Math.trunc((end - start) / ({ w: 7 * DAY, hh: 3600000, mi: 60000, ss: 1000 }[key] ?? DAY)) + 0;
+  return (
+    Math.trunc((end - start) / ({ w: 7 * DAY, hh: 3600000, mi: 60000, ss: 1000 }[key] ?? DAY)) + 0
+  );
 }
 
 function getDayNumber(date, within) {
@@ -69,7 +93,8 @@ function truncDate(date, level) {
   if (!(level >= 0 && level < 6)) throw new TypeError('truncDate takes a level from 0 to 5');
   const clock = clockOf(date);
   const parts = ['Milliseconds', 'Seconds', 'Minutes', 'Hours', 'Date', 'Month'];
-  for (const part of parts.slice(0, Math.trunc(level) + 1)) clock[`setUTC${part}`](part === 'Date' ? 1 : 0);
+  for (const part of parts.slice(0, Math.trunc(level) + 1))
+    clock[`setUTC${part}`](part === 'Date' ? 1 : 0);
   return dateAt(localZone.$instant(Number(clock)));
 }
 
@@ -80,18 +105,28 @@ function getFiscalDate(date, start) {
   return added(dateAt(localZone.$instant(Date.UTC(year + 1, 0, 1))), 'DATE', days);
 }
 
-function formatOf(mask = require('java_formats').defaultDateMask(), language, zone) {
-  if (host.kettle && language !== undefined && `${language}`.length !== 2) {
-    throw new TypeError(`the language "${language}" does not have two letters`);
-  }
-  const locale = host.kettle ? language?.toLowerCase() : language;
-  return [mask, locale, zone === undefined ? localZone : zoneNamed(`${zone}`)];
+const maskOf = (mask) => mask ?? require('java_formats').defaultDateMask();
+const zoneOf = (name) => (name === undefined ? localZone : zoneNamed(`${name}`));
+
+function localeOf(language) {
+  if (!host.kettle || language === undefined) return language;
+  if (`${language}`.length === 2) return language.toLowerCase();
+  throw new TypeError(`the language "${language}" does not have two letters`);
+}
+
+function date2str(date, mask, language, zone) {
+  return printDate(millisOf(date), maskOf(mask), localeOf(language), zoneOf(zone));
+}
+
+/** Kettle reads 32 January as 1 February. */
+function str2date(text, mask, language, zone) {
+  return dateAt(parseDate(text, maskOf(mask), localeOf(language), zoneOf(zone), host.kettle));
 }
 
 exports.dateAt = dateAt;
 exports.functions = kettleFunctions([
-  ['date2str', 1, 4, 4, null, (date, ...format) => printDate(millisOf(date), ...formatOf(...format))],
-  ['str2date', 1, 4, 4, null, (text, ...format) => dateAt(parseDate(text, ...formatOf(...format), host.kettle))],
+  ['date2str', 1, 4, 4, null, date2str],
+  ['str2date', 1, 4, 4, null, str2date],
   ['dateAdd', 3, 3, 3, null, dateAdd],
   ['dateDiff', 3, 3, 3, NaN, dateDiff],
   ['truncDate', 2, 2, 1, null, truncDate],

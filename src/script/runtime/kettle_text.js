@@ -7,7 +7,9 @@ function pad(value, filler, size, side) {
   const text = `${value}`;
   if (text.length >= size) return text;
   if (`${filler}` === '') throw new TypeError('nothing to pad with');
-  const padding = `${filler}`.repeat(Math.ceil((Math.trunc(size) - text.length) / `${filler}`.length));
+  const padding = `${filler}`.repeat(
+    Math.ceil((Math.trunc(size) - text.length) / `${filler}`.length),
+  );
   return side === 'left' ? padding + text : text + padding;
 }
 
@@ -48,7 +50,15 @@ function str2RegExp(text, pattern) {
 
 function luhnCheck(value) {
   const weighed = (digit, place) => (place % 2 === 0 ? +digit : (digit * 2) % 9 || +digit);
-  return /^\d*$/.test(value) && [...`${value}`].reverse().map(weighed).reduce((a, b) => a + b, 0) % 10 === 0;
+  return (
+    /^\d*$/.test(value) &&
+    [...`${value}`]
+      .reverse()
+      .map(weighed)
+      .reduce((a, b) => a + b, 0) %
+      10 ===
+      0
+  );
 }
 
 function isCodepage(text, charset) {
@@ -80,7 +90,10 @@ function str2num(text, mask, locale) {
 }
 
 /** Kettle's blanks are only these four. */
-const trimmed = (text) => `${text}`.replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, '');
+function trimmed(value) {
+  const text = `${value}`;
+  return text.trim() === text ? text : text.replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, '');
+}
 const calculated = (name) => (text) => host.calculate(name, `${text}`);
 
 exports.trimmed = trimmed;
@@ -99,7 +112,14 @@ exports.functions = kettleFunctions([
   ['decode', 2, Infinity, 2, null, decode],
   ['isRegExp', 2, Infinity, 2, null, isRegExp],
   ['str2RegExp', 2, 2, 2, null, str2RegExp],
-  ['getOcuranceString', 2, 2, 2, 0, (text, part) => (`${text}` ? host.findAll(part, text).length : 0)],
+  [
+    'getOcuranceString',
+    2,
+    2,
+    2,
+    0,
+    (text, part) => (`${text}` ? host.findAll(part, text).length : 0),
+  ],
   ['removeCRLF', 1, 1, 1, null, (text) => `${text}`.replace(/[\r\n]/g, '')],
   ['getDigitsOnly', 1, 1, 0, null, (text) => `${text}`.replace(/\P{Nd}/gu, '')],
   ['removeDigits', 1, 1, 0, null, (text) => `${text}`.replace(/\p{Nd}/gu, '')],
@@ -113,7 +133,14 @@ exports.functions = kettleFunctions([
   ['LuhnCheck', 1, 1, 1, false, luhnCheck],
   ['isCodepage', 2, 2, 2, null, isCodepage],
   ['isEmpty', 1, 1, 0, null, (value) => value === null || defined('isEmpty', value) === ''],
-  ['isMailValid', 1, 1, 0, null, (value) => ['@', '.'].every((sign) => defined('isMailValid', value).includes(sign))],
+  [
+    'isMailValid',
+    1,
+    1,
+    0,
+    null,
+    (value) => ['@', '.'].every((sign) => defined('isMailValid', value).includes(sign)),
+  ],
   ['isNum', 1, 1, 1, null, (value) => !Number.isNaN(Number(value))],
   ['num2str', 1, 3, 3, null, num2str],
   ['str2num', 1, 3, 3, NaN, str2num],

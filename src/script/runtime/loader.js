@@ -2,8 +2,25 @@
 
 // A field called Date or Number hides the global from scripts, so the files get their own.
 const NAMES = [
-  'Array', 'BigInt', 'Boolean', 'Date', 'Error', 'Int8Array', 'JSON', 'Map', 'Math', 'Number',
-  'Object', 'Proxy', 'Reflect', 'RegExp', 'Set', 'String', 'Symbol', 'TypeError', 'WeakRef',
+  'Array',
+  'BigInt',
+  'Boolean',
+  'Date',
+  'Error',
+  'Int8Array',
+  'JSON',
+  'Map',
+  'Math',
+  'Number',
+  'Object',
+  'Proxy',
+  'Reflect',
+  'RegExp',
+  'Set',
+  'String',
+  'Symbol',
+  'TypeError',
+  'WeakRef',
   'parseInt',
 ];
 const builtIns = NAMES.map((name) => globalThis[name]);

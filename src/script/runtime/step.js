@@ -16,24 +16,54 @@ let given = [];
 let row = [];
 
 class Transformation extends Surroundings {
-  getTransMeta() { return this; }
-  getFilename() { return javaString(host.documentFile); }
+  getTransMeta() {
+    return this;
+  }
+  getFilename() {
+    return javaString(host.documentFile);
+  }
 }
 describeClass('org.pentaho.di.trans.Trans', Transformation);
 
 class Step extends Surroundings {
-  getStepname() { return this.getName(); }
-  getCopy() { return settings.copy; }
-  getTrans() { return new Transformation(host.documentName, 't'); }
-  getTransMeta() { return this.getTrans(); }
-  getInputRowMeta() { return inputMeta; }
-  getOutputRowMeta() { return outputMeta; }
-  getLinesRead() { return host.rowCounts().r; }
-  getLinesWritten() { return host.rowCounts().w; }
-  getLinesRejected() { return host.rowCounts().e; }
-  putRow(meta, values) { host.putRow(writeRow(values)); }
+  getStepname() {
+    return this.getName();
+  }
+  getCopy() {
+    return settings.copy;
+  }
+  getTrans() {
+    return new Transformation(host.documentName, 't');
+  }
+  getTransMeta() {
+    return this.getTrans();
+  }
+  getInputRowMeta() {
+    return inputMeta;
+  }
+  getOutputRowMeta() {
+    return outputMeta;
+  }
+  getLinesRead() {
+    return host.rowCounts().r;
+  }
+  getLinesWritten() {
+    return host.rowCounts().w;
+  }
+  getLinesRejected() {
+    return host.rowCounts().e;
+  }
+  putRow(meta, values) {
+    host.putRow(writeRow(values));
+  }
   putError(meta, values, count, description, field, code) {
-    host.putError(rowWriter(settings.input)(values), Number(count), description ?? '', field ?? '', code ?? '');
+    host.putError(
+      rowWriter(settings.input)(values),
+      Number(count),
+      description ?? '',
+      field ?? '',
+      code ?? '',
+    );
   }
 }
 describeClass('org.pentaho.di.trans.step.BaseStep', Step);
@@ -86,19 +116,22 @@ exports.beginRow = (carried) => {
     globalThis.row = row;
     return;
   }
-  const { Row, Value } = require('value');
+  const { Value } = require('value');
   row = [];
-  settings.carried.forEach((field, i) => { row[field] = new Value(settings.input[field], cells[i]); });
-  if (settings.wholeRows) globalThis.row = new Row(row);
+  settings.carried.forEach((field, i) => {
+    row[field] = new Value(settings.input[field], cells[i]);
+  });
+  if (settings.wholeRows) globalThis.row = new (require('value_row').Row)(row);
   for (const field of settings.named) globalThis[settings.input[field].name] = row[field];
 };
 
 /** The cells of the carried fields, with what the script did to them. */
-exports.endRow = () => settings.carried.map((field, i) => {
-  if (!settings.returned[i]) return null;
-  const { type } = settings.input[field];
-  if (settings.compatible) return row[field].$as(type);
-  return row[i] === given[i] ? cells[i] : writerOf(type)(row[i] ?? null);
-});
+exports.endRow = () =>
+  settings.carried.map((field, i) => {
+    if (!settings.returned[i]) return null;
+    const { type } = settings.input[field];
+    if (settings.compatible) return row[field].$as(type);
+    return row[i] === given[i] ? cells[i] : writerOf(type)(row[i] ?? null);
+  });
 
 Object.assign(exports, { readerOf, writerOf });

@@ -1,48 +1,21 @@
-// Kettle 2's Value and Row, which compatibility mode hands to scripts. Most methods change the
+// Kettle 2's Value, which compatibility mode hands to scripts. Most methods change the
 // Value and return it, and what they leave in a field's Value goes on in the row.
 
-const { JavaObject, bufferOf, bytesOf, compareTexts, describeClass, isJava, javaString, substring } = require('java_object');
-const { JavaDate, KETTLE_MASK, isDate, millisOf, parseDate, printDate } = require('java_dates');
-const { BigDecimal, JavaBoolean, ROUNDING, doubleText, narrowed, parseDouble, parseWhole, toLong } = require('java_numbers');
+const {
+  JavaObject,
+  bufferOf,
+  compareTexts,
+  describeClass,
+  isJava,
+  javaString,
+  substring,
+} = require('java_object');
+const { JavaDate, isDate, millisOf, parseDate, printDate } = require('java_dates');
+const { BigDecimal, JavaBoolean, ROUNDING, narrowed } = require('java_numbers');
 const { functions: textFunctions, trimmed } = require('kettle_text');
 const { functions: dateFunctions } = require('kettle_dates');
+const { CONVERSIONS, numberMask } = require('value_conversions');
 const { TYPE_NUMBERS } = require('row_meta');
-
-function orElse(otherwise, attempt) {
-  try {
-    return attempt();
-  } catch {
-    return otherwise;
-  }
-}
-
-const rounded = (number) => toLong(Math.round(number));
-const asNumber = {
-  String: (text) => orElse(0, () => parseDouble(text)),
-  Binary: () => 0,
-};
-
-/** From a cell that is not null, by the type wanted and then by the type at hand. */
-const CONVERSIONS = {
-  String: {
-    Number: doubleText,
-    Date: (millis) => printDate(millis, KETTLE_MASK),
-    Boolean: (flag) => (flag ? 'Y' : 'N'),
-    Binary: (buffer) => host.decode(buffer, host.charset),
-    other: String,
-  },
-  Number: { ...asNumber, other: Number },
-  Integer: {
-    String: (text) => orElse(0, () => parseWhole(text.trimStart())),
-    Number: rounded,
-    BigNumber: (text) => new BigDecimal(text).$long(),
-    other: Number,
-  },
-  BigNumber: { Number: (number) => `${new BigDecimal(doubleText(number))}`, Boolean: (flag) => `${+flag}`, other: String },
-  Date: { String: (text) => orElse(null, () => parseDate(text, KETTLE_MASK)), Boolean: () => null, other: (cell) => Math.trunc(Number(cell)) },
-  Boolean: { String: (text) => /^(y|yes|true|1)$/i.test(text), Date: () => false, other: (cell) => Number(cell) !== 0 },
-  Binary: { other: (cell) => bytesOf(cell, host.charset).buffer },
-};
 
 /** [type, cell] of what a script passes. */
 function typed(value) {
@@ -51,21 +24,11 @@ function typed(value) {
   if (isDate(value)) return ['Date', millisOf(value)];
   if (value instanceof BigDecimal) return ['BigNumber', `${value}`];
   if (value instanceof Int8Array) return ['Binary', bufferOf(value)];
-  if (typeof value === 'boolean' || value instanceof JavaBoolean) return ['Boolean', `${value}` === 'true'];
+  if (typeof value === 'boolean' || value instanceof JavaBoolean)
+    return ['Boolean', `${value}` === 'true'];
   if (typeof value === 'number') return ['Number', value];
   if (!isJava(value) || !value.doubleValue) return ['String', `${value}`];
   return [value.isNaN ? 'Number' : 'Integer', value.$value];
-}
-
-/** Kettle pads a number with zeros to its length, after a space or its sign. */
-function numberMask(value) {
-  const { $length: length, $precision: precision } = value;
-  const isInteger = value.$type === 'Integer';
-  if (length < 1) return isInteger ? ' 0;-0' : ' 0.0########;-0.0########';
-  const zeros = (count) => '0'.repeat(Math.max(count, 0));
-  let digits = zeros(length);
-  if (!isInteger) digits = precision < 0 ? `${digits}.00` : `${zeros(length - precision)}.${zeros(precision)}`;
-  return value.$cell < 0 ? digits : ` ${digits}`;
 }
 
 class Value extends JavaObject {
@@ -85,7 +48,8 @@ class Value extends JavaObject {
     if (this.$cell === null || type === this.$type) return this.$cell;
     if (type === 'Timestamp') {
       const millis = this.$as('Date');
-      if (millis === null || millis === this.$nanos?.[0]) return millis === null ? null : this.$nanos;
+      if (millis === null || millis === this.$nanos?.[0])
+        return millis === null ? null : this.$nanos;
       return [millis, new Date(millis).getUTCMilliseconds() * 1e6];
     }
     return (CONVERSIONS[type][this.$type] ?? CONVERSIONS[type].other)(this.$cell);
@@ -101,96 +65,197 @@ class Value extends JavaObject {
     return this;
   }
   /** Leaves a NULL as one of the new type. */
-  $change(from, to, change) { return this.$become(to, this.$cell === null ? null : change(this.$as(from))); }
-  $changeText(change) { return this.$change('String', 'String', change); }
-  $changeNumber(change) { return this.isNull() ? this : this.$change('Number', 'Number', change); }
-  $changeDate(change) { return this.$change('Date', 'Date', (millis) => change(new JavaDate(millis)).getTime()); }
+  $change(from, to, change) {
+    return this.$become(to, this.$cell === null ? null : change(this.$as(from)));
+  }
+  $changeText(change) {
+    return this.$change('String', 'String', change);
+  }
+  $changeNumber(change) {
+    return this.isNull() ? this : this.$change('Number', 'Number', change);
+  }
+  $changeDate(change) {
+    return this.$change('Date', 'Date', (millis) => change(new JavaDate(millis)).getTime());
+  }
   $arithmetic(other, decimalMethod, operate) {
     const operand = valueOf(other);
     if (this.$type === 'BigNumber') {
-      return this.setValue(this.getBigNumber()[decimalMethod](operand.getBigNumber(), ROUNDING.HALF_UP));
+      return this.setValue(
+        this.getBigNumber()[decimalMethod](operand.getBigNumber(), ROUNDING.HALF_UP),
+      );
     }
-    if (this.$type !== 'Integer') return this.$become('Number', operate(this.getNumber(), operand.getNumber()));
+    if (this.$type !== 'Integer')
+      return this.$become('Number', operate(this.getNumber(), operand.getNumber()));
     const whole = (value) => BigInt(value.$as('Integer') ?? 0);
-    return this.$become('Integer', narrowed(BigInt.asIntN(64, operate(whole(this), whole(operand)))));
+    return this.$become(
+      'Integer',
+      narrowed(BigInt.asIntN(64, operate(whole(this), whole(operand)))),
+    );
   }
 
   $text(pad = true) {
     const isNumber = this.$type === 'Integer' || this.$type === 'Number';
     const width = pad && (isNumber || this.$type === 'String') ? Math.min(this.$length, 16384) : 0;
     if (this.$cell === null) return ''.padEnd(width);
-    if (this.$type === 'String') return width > 0 ? this.$cell.padEnd(width).slice(0, width) : this.$cell;
+    if (this.$type === 'String')
+      return width > 0 ? this.$cell.padEnd(width).slice(0, width) : this.$cell;
     if (this.$type === 'Boolean') return `${this.$cell}`;
     if (!isNumber || !pad) return this.$as('String');
-    return host.printNumber(this.$type === 'Integer' ? `${this.$cell}` : this.$cell, numberMask(this), host.locale);
+    return host.printNumber(
+      this.$type === 'Integer' ? `${this.$cell}` : this.$cell,
+      numberMask(this),
+      host.locale,
+    );
   }
-  toString(pad = true) { return javaString(this.$text(pad)); }
+  toString(pad = true) {
+    return javaString(this.$text(pad));
+  }
 
-  getName() { return javaString(this.$name); }
-  setName(name) { this.$name = `${name}`; }
-  getType() { return TYPE_NUMBERS[this.$type]; }
-  getTypeDesc() { return javaString(this.$type); }
+  getName() {
+    return javaString(this.$name);
+  }
+  setName(name) {
+    this.$name = `${name}`;
+  }
+  getType() {
+    return TYPE_NUMBERS[this.$type];
+  }
+  getTypeDesc() {
+    return javaString(this.$type);
+  }
   setType(number) {
     const type = Object.keys(TYPE_NUMBERS).find((name) => TYPE_NUMBERS[name] === number);
     this.$become(type, this.$as(type));
   }
-  getLength() { return this.$length; }
-  getPrecision() { return this.$precision; }
-  setLength(length, precision = this.$precision) { Object.assign(this, { $length: length, $precision: precision }); }
-  setPrecision(precision) { this.$precision = precision; }
-  isNull() { return this.$cell === null; }
-  setNull(isNull = true) { if (isNull) this.$cell = null; }
-  isNumeric() { return this.isInteger() || this.isNumber() || this.isBigNumber(); }
+  getLength() {
+    return this.$length;
+  }
+  getPrecision() {
+    return this.$precision;
+  }
+  setLength(length, precision = this.$precision) {
+    Object.assign(this, { $length: length, $precision: precision });
+  }
+  setPrecision(precision) {
+    this.$precision = precision;
+  }
+  isNull() {
+    return this.$cell === null;
+  }
+  setNull(isNull = true) {
+    if (isNull) this.$cell = null;
+  }
+  isNumeric() {
+    return this.isInteger() || this.isNumber() || this.isBigNumber();
+  }
 
-  getString() { return javaString(this.$as('String')); }
-  getStringLength() { return this.$as('String')?.length ?? 0; }
-  getNumber() { return this.$as('Number') ?? 0; }
-  getInteger() { return Number(this.$as('Integer') ?? 0); }
-  getBoolean() { return this.$as('Boolean') ?? false; }
-  getBigNumber() { return this.isNull() ? null : new BigDecimal(this.$as('BigNumber')); }
-  getBytes() { return this.isNull() ? null : new Int8Array(this.$as('Binary')); }
-  getDate() { return this.$as('Date') === null ? null : new JavaDate(this.$as('Date')); }
-  setValue(value) { return this.$become(...typed(value)); }
-  clone() { return Object.assign(Object.create(Value.prototype), this); }
-  Clone() { return this.clone(); }
+  getString() {
+    return javaString(this.$as('String'));
+  }
+  getStringLength() {
+    return this.$as('String')?.length ?? 0;
+  }
+  getNumber() {
+    return this.$as('Number') ?? 0;
+  }
+  getInteger() {
+    return Number(this.$as('Integer') ?? 0);
+  }
+  getBoolean() {
+    return this.$as('Boolean') ?? false;
+  }
+  getBigNumber() {
+    return this.isNull() ? null : new BigDecimal(this.$as('BigNumber'));
+  }
+  getBytes() {
+    return this.isNull() ? null : new Int8Array(this.$as('Binary'));
+  }
+  getDate() {
+    return this.$as('Date') === null ? null : new JavaDate(this.$as('Date'));
+  }
+  setValue(value) {
+    return this.$become(...typed(value));
+  }
+  clone() {
+    return Object.assign(Object.create(Value.prototype), this);
+  }
+  Clone() {
+    return this.clone();
+  }
 
   compare(other, ignoringCase = true) {
     const operand = valueOf(other);
     const isNothing = (value) => value.$cell === null || value.$cell === '';
     if (isNothing(this) || isNothing(operand)) return isNothing(operand) - isNothing(this);
     if (!this.isString()) return Math.sign(this.getNumber() - operand.getNumber());
-    const [left, right] = [this, operand].map((value) => value.$as('String').replace(/[ \t\r\n]+$/, ''));
-    return ignoringCase ? compareTexts(left.toLowerCase(), right.toLowerCase()) : compareTexts(left, right);
+    const [left, right] = [this, operand].map((value) =>
+      value.$as('String').replace(/[ \t\r\n]+$/, ''),
+    );
+    return ignoringCase
+      ? compareTexts(left.toLowerCase(), right.toLowerCase())
+      : compareTexts(left, right);
   }
-  equals(other) { return this.compare(other) === 0; }
-  isEqualTo(other) { return this.equals(other); }
-  nvl(other) { return this.isNull() ? this.setValue(other) : this; }
+  equals(other) {
+    return this.compare(other) === 0;
+  }
+  isEqualTo(other) {
+    return this.equals(other);
+  }
+  nvl(other) {
+    return this.isNull() ? this.setValue(other) : this;
+  }
 
-  trim() { return this.$changeText(trimmed); }
-  ltrim() { return this.$changeText((text) => text.replace(/^[ \t\r\n]+/, '')); }
-  rtrim() { return this.$changeText((text) => text.replace(/[ \t\r\n]+$/, '')); }
-  upper() { return this.$changeText((text) => text.toUpperCase()); }
-  lower() { return this.$changeText((text) => text.toLowerCase()); }
-  initcap() { return this.$changeText(textFunctions.initCap); }
-  length() { return this.$become('Number', this.getStringLength()); }
-  startsWith(start) { return this.$change('String', 'Boolean', (text) => text.startsWith(textOf(start))); }
-  leftstr(count) { return this.$changeText((text) => text.slice(0, numberOf(count))); }
-  rightstr(count) { return this.$changeText((text) => text.slice(Math.max(text.length - numberOf(count), 0))); }
+  trim() {
+    return this.$changeText(trimmed);
+  }
+  ltrim() {
+    return this.$changeText((text) => text.replace(/^[ \t\r\n]+/, ''));
+  }
+  rtrim() {
+    return this.$changeText((text) => text.replace(/[ \t\r\n]+$/, ''));
+  }
+  upper() {
+    return this.$changeText((text) => text.toUpperCase());
+  }
+  lower() {
+    return this.$changeText((text) => text.toLowerCase());
+  }
+  initcap() {
+    return this.$changeText(textFunctions.initCap);
+  }
+  length() {
+    return this.$become('Number', this.getStringLength());
+  }
+  startsWith(start) {
+    return this.$change('String', 'Boolean', (text) => text.startsWith(textOf(start)));
+  }
+  leftstr(count) {
+    return this.$changeText((text) => text.slice(0, numberOf(count)));
+  }
+  rightstr(count) {
+    return this.$changeText((text) => text.slice(Math.max(text.length - numberOf(count), 0)));
+  }
   replace(part, by) {
     if (part === null || by === null) return this;
     return this.$changeText((text) => text.replaceAll(textOf(part), () => textOf(by)));
   }
   substr(from, to = -1) {
     const [start, end] = [numberOf(from), numberOf(to)];
-    return this.$changeText((text) => (start < 0 ? text : substring(text, start, end < 0 ? undefined : end)));
+    return this.$changeText((text) =>
+      start < 0 ? text : substring(text, start, end < 0 ? undefined : end),
+    );
   }
   lpad(length, filler = ' ') {
-    this.$changeText((text) => textFunctions.lpad(text, textOf(filler), numberOf(length)).slice(-numberOf(length)));
+    this.$changeText((text) =>
+      textFunctions.lpad(text, textOf(filler), numberOf(length)).slice(-numberOf(length)),
+    );
     this.setLength(numberOf(length));
     return this;
   }
   rpad(length, filler = ' ') {
-    this.$changeText((text) => text.padEnd(numberOf(length), textOf(filler)).slice(0, numberOf(length) || undefined));
+    this.$changeText((text) =>
+      text.padEnd(numberOf(length), textOf(filler)).slice(0, numberOf(length) || undefined),
+    );
     this.setLength(numberOf(length));
     return this;
   }
@@ -199,7 +264,11 @@ class Value extends JavaObject {
     if (this.isString()) return this.$become('String', `${this.$cell}${textOf(other)}`);
     return this.$arithmetic(other, 'add', (left, right) => left + right);
   }
-  minus(other) { return this.isNull() ? this : this.$arithmetic(other, 'subtract', (left, right) => left - right); }
+  minus(other) {
+    return this.isNull()
+      ? this
+      : this.$arithmetic(other, 'subtract', (left, right) => left - right);
+  }
   multiply(other) {
     if (this.isNull() || valueOf(other).isNull()) return this.$become(this.$type, null);
     if (this.isInteger() && !valueOf(other).isInteger()) this.setType(valueOf(other).getType());
@@ -209,9 +278,17 @@ class Value extends JavaObject {
     if (this.isNull() || valueOf(other).isNull()) return this.$become(this.$type, null);
     return this.$arithmetic(other, 'divide', (left, right) => left / right);
   }
-  abs() { return this.getNumber() < 0 ? this.multiply(new Value({ type: 'Integer' }, -1)) : this; }
-  mod(other) { return this.$changeNumber((number) => number - numberOf(other) * Math.floor(number / numberOf(other))); }
-  power(other) { return this.$changeNumber((number) => number ** numberOf(other)); }
+  abs() {
+    return this.getNumber() < 0 ? this.multiply(new Value({ type: 'Integer' }, -1)) : this;
+  }
+  mod(other) {
+    return this.$changeNumber(
+      (number) => number - numberOf(other) * Math.floor(number / numberOf(other)),
+    );
+  }
+  power(other) {
+    return this.$changeNumber((number) => number ** numberOf(other));
+  }
   round(places) {
     if (places === undefined) return this.$changeNumber(Math.round);
     if (this.isNull()) return this;
@@ -221,62 +298,84 @@ class Value extends JavaObject {
   trunc(level) {
     if (this.isDate()) return this.$changeDate((date) => dateFunctions.truncDate(date, level ?? 3));
     const scale = 10 ** (level ?? 0);
-    return this.isNumber() ? this.$changeNumber((number) => Math.floor(number * scale) / scale) : this;
+    return this.isNumber()
+      ? this.$changeNumber((number) => Math.floor(number * scale) / scale)
+      : this;
   }
 
-  sysdate() { return this.$become('Date', Date.now()); }
-  add_days(count) { return this.$changeDate((date) => dateFunctions.dateAdd(date, 'd', count)); }
-  add_months(count) { return this.$changeDate((date) => dateFunctions.dateAdd(date, 'm', count)); }
-  first_day() { return this.$changeDate((date) => dateFunctions.dateAdd(date, 'd', 1 - date.getDate())); }
-  last_day() { return this.first_day().add_months(1).add_days(-1); }
+  sysdate() {
+    return this.$become('Date', Date.now());
+  }
+  add_days(count) {
+    return this.$changeDate((date) => dateFunctions.dateAdd(date, 'd', count));
+  }
+  add_months(count) {
+    return this.$changeDate((date) => dateFunctions.dateAdd(date, 'm', count));
+  }
+  first_day() {
+    return this.$changeDate((date) => dateFunctions.dateAdd(date, 'd', 1 - date.getDate()));
+  }
+  last_day() {
+    return this.first_day().add_months(1).add_days(-1);
+  }
 
-  num2dat() { return this.$change('Integer', 'Date', Number); }
-  dat2num() { return this.$change('Date', 'Integer', Number); }
-  dat2str(mask) { return this.$change('Date', 'String', (millis) => printDate(millis, mask ?? formats().defaultDateMask())); }
-  str2dat(mask) { return this.$change('String', 'Date', (text) => parseDate(text, mask ?? formats().defaultDateMask())); }
+  num2dat() {
+    return this.$change('Integer', 'Date', Number);
+  }
+  dat2num() {
+    return this.$change('Date', 'Integer', Number);
+  }
+  dat2str(mask) {
+    return this.$change('Date', 'String', (millis) =>
+      printDate(millis, mask ?? formats().defaultDateMask()),
+    );
+  }
+  str2dat(mask) {
+    return this.$change('String', 'Date', (text) =>
+      parseDate(text, mask ?? formats().defaultDateMask()),
+    );
+  }
   num2str(mask, ...signs) {
-    return this.$change('Number', 'String', (number) => host.printNumber(number, mask || formats().DEFAULT_NUMBER_MASK, host.locale, ...signs));
+    return this.$change('Number', 'String', (number) =>
+      host.printNumber(number, mask || formats().DEFAULT_NUMBER_MASK, host.locale, ...signs),
+    );
   }
   str2num(mask, ...signs) {
-    return this.$change('String', 'Number', (text) => formats().parseNumber(text, mask || formats().DEFAULT_NUMBER_MASK, host.locale, ...signs));
+    return this.$change('String', 'Number', (text) =>
+      formats().parseNumber(text, mask || formats().DEFAULT_NUMBER_MASK, host.locale, ...signs),
+    );
   }
 }
 
 for (const type of Object.keys(CONVERSIONS)) {
-  Value.prototype[`is${type}`] = function isOfType() { return this.$type === type; };
+  Value.prototype[`is${type}`] = function isOfType() {
+    return this.$type === type;
+  };
 }
-for (const name of ['acos', 'asin', 'atan', 'ceil', 'cos', 'exp', 'floor', 'log', 'sign', 'sin', 'sqrt', 'tan']) {
-  Value.prototype[name] = function calculate() { return this.$changeNumber(Math[name]); };
+for (const name of [
+  'acos',
+  'asin',
+  'atan',
+  'ceil',
+  'cos',
+  'exp',
+  'floor',
+  'log',
+  'sign',
+  'sin',
+  'sqrt',
+  'tan',
+]) {
+  Value.prototype[name] = function calculate() {
+    return this.$changeNumber(Math[name]);
+  };
 }
 describeClass('org.pentaho.di.compatibility.Value', Value);
 
 const formats = () => require('java_formats');
-const valueOf = (value) => (value instanceof Value ? value : new Value({ type: 'String' }, null).setValue(value));
+const valueOf = (value) =>
+  value instanceof Value ? value : new Value({ type: 'String' }, null).setValue(value);
 const textOf = (value) => valueOf(value).$as('String');
 const numberOf = (value) => valueOf(value).getNumber();
 
-class Row extends JavaObject {
-  constructor(values) {
-    super();
-    this.$values = values;
-  }
-  $text() { return `[${this.$values.map((value) => `${value.$name}=${value}`).join(', ')}]`; }
-  $read(name, otherwise, getter) {
-    const value = this.searchValue(name);
-    return value === null ? otherwise : value[getter]();
-  }
-  size() { return this.$values.length; }
-  getValue(index) { return this.$values[index]; }
-  getFieldNames() { return this.$values.map((value) => value.getName()); }
-  searchValueIndex(name) { return this.$values.findIndex((value) => value.$name.equalsIgnoreCase(name)); }
-  searchValue(name) { return this.$values[this.searchValueIndex(name)] ?? null; }
-  getString(name, otherwise) { return this.$read(name, javaString(otherwise), 'getString'); }
-  getInteger(name, otherwise) { return this.$read(name, otherwise, 'getInteger'); }
-  getNumber(name, otherwise) { return this.$read(name, otherwise, 'getNumber'); }
-  getBoolean(name, otherwise) { return this.$read(name, otherwise, 'getBoolean'); }
-  getDate(name, otherwise) { return this.$read(name, otherwise, 'getDate'); }
-  Clone() { return new Row(this.$values.map((value) => value.clone())); }
-}
-describeClass('org.pentaho.di.compatibility.Row', Row);
-
-Object.assign(exports, { Row, Value });
+exports.Value = Value;
