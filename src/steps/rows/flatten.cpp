@@ -33,6 +33,7 @@ class Flatten : public Step {
         kept_(indexes_except(*context.input(), {field_})),
         kept_fields_(share(Schema(fields_at(*context.input(), kept_)))) {
     std::vector<Field> added;
+    added.reserve(width_);
     for (const std::string& name : options.into)
       added.push_back(copy_of((*context.input())[field_], name, context));
     output_ = extended(*kept_fields_, added);

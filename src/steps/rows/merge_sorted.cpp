@@ -68,6 +68,7 @@ class MergeSorted : public Step {
       chosen.push_back({least, static_cast<uint32_t>(input.row())});
       if (input.is_at_last_row()) {
         std::vector<Batch> batches;
+        batches.reserve(inputs_.size());
         for (const SortedInput& each : inputs_) batches.push_back(each.batch());
         context.emit(Gatherer(batches).batch(plan_.output, std::exchange(chosen, {})));
       }

@@ -64,7 +64,8 @@ class PickRows : public Step {
     const bool numbers = output_->size() > batch.schema()->size();
     RepeatedRows out(batch, output_, context.batch_rows(), context);
     for (size_t row = 0; row < batch.rows() && range_ < ranges_.size(); ++row) {
-      if (++number_ >= ranges_[range_].first && number_ <= ranges_[range_].last) {
+      ++number_;
+      if (number_ >= ranges_[range_].first && number_ <= ranges_[range_].last) {
         if (numbers) out[0].append_integer(number_);
         out.end_row(row);
       }
