@@ -67,7 +67,7 @@ class EventReader {
             static_cast<int64_t>(XML_GetCurrentColumnNumber(parser_.get())) + 1};
   }
 
-  Location location() const { return {.line = here({}).line}; }
+  Location location() const { return {.line = here(Kind::Characters).line}; }
 
   Error fault() const {
     const XML_Error code = XML_GetErrorCode(parser_.get());
@@ -75,7 +75,7 @@ class EventReader {
       return Error("outside_reach", "an external entity is never read").at(location());
     }
     return Error("bad_xml", "this is not well-formed XML: {}, at character {} of the line",
-                 XML_ErrorString(code), here({}).column)
+                 XML_ErrorString(code), here(Kind::Characters).column)
         .at(location())
         .help(code == XML_ERROR_INVALID_TOKEN
                   ? "check the file's \"encoding\", and that text has &amp; for & and &lt; for <"
@@ -114,7 +114,7 @@ class EventReader {
     end_text();
     --depth_;
     const bool is_own_end = XML_GetCurrentByteCount(parser_.get()) == 0;
-    XmlEvent event = is_own_end ? started_ : here({});
+    XmlEvent event = is_own_end ? started_ : here(Kind::Characters);
     event.kind = Kind::EndElement;
     visit_(named(event, name));
   }
@@ -153,7 +153,7 @@ class EventReader {
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
   std::exception_ptr failure_;
   int depth_ = 0;
-  XmlEvent started_{};
+  XmlEvent started_{Kind::StartElement};
   std::vector<std::pair<std::string, std::string>> declared_;
   std::optional<XmlEvent> text_event_;
   std::string text_;
