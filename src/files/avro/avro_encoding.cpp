@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "values/decimal.h"
 #include "files/memory_source.h"
+#include "values/decimal.h"
 
 namespace decant::files::avro {
 namespace {
