@@ -79,13 +79,20 @@ def test_a_preview_withholds_what_a_script_would_change(decant):
 
 def test_fire_to_db_reads_and_writes(decant, postgres):
     postgres("create table seen (n int)")
-    code = f"""var db = "{postgres.url}";
-        var total = fireToDB(db, `insert into seen values (${{n}}) returning 1`).length
-        + fireToDB(db, "select sum(n) from seen")[0][0]"""
+    code = f"""var total =
+        fireToDB("{postgres.url}", `insert into seen values (${{n}}) returning 1`).length
+        + fireToDB("{postgres.url}", "select sum(n) from seen")[0][0]"""
     pipeline = {"steps": [ROWS, {"script": {"code": code, "fields": ["total"]}}]}
     assert [row[2] for row in decant.run(pipeline).rows["script"]] == ["2", "4"]
     assert "read-only" in decant("preview", "pipeline.yaml", "--step", "script", status=1).log
     assert postgres("select count(*) from seen") == [(2,)]
+
+
+def test_fire_to_db_does_not_show_a_url_that_it_refuses(decant):
+    code = 'fireToDB("postgresql://me:hush" + "hush@127.0.0.1/x", "select 1")'
+    log = decant.run({"steps": [ROWS, {"script": code}]}, status=1).log
+    assert "the URL is neither" in log
+    assert "hush" not in log
 
 
 def interrupt_once_written(decant, name):

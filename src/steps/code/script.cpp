@@ -297,7 +297,11 @@ std::vector<Batch> ScriptStep::query(const std::string& connection, const std::s
     return equals_ignoring_case(each.connection.raw, connection);
   });
   if (use == uses_.end()) {
-    throw Error("unknown_connection", "there is no usable connection {}", quoted_value(connection));
+    // A URL may hold a password.
+    const bool is_url = connection.find(':') != std::string::npos;
+    throw Error("unknown_connection",
+                "{} is neither a connection of this file nor written out in the call of fireToDB",
+                is_url ? "the URL" : quoted_value(connection));
   }
   const size_t nth = use - uses_.begin();
   if (!links_[nth]) links_[nth] = context.transactions().link(context.name(), nth);
