@@ -335,3 +335,11 @@
   expect:
     good: [[2], [6]]
     bad: [[SCR-001]]
+
+- case: replacing by a NULL makes a Value NULL
+  behaviour: kettle
+  steps:
+    - rows: {fields: [text, filler], data: [["a?c", b], ["a?c", null]]}
+    - script: {compatible: true, code: 'text.replace("?", filler.getString())'}
+  expect:
+    script: [[abc, b], [null, null]]

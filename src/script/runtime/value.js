@@ -236,7 +236,8 @@ class Value extends JavaObject {
     return this.$changeText((text) => text.slice(Math.max(text.length - numberOf(count), 0)));
   }
   replace(part, by) {
-    if (part === null || by === null) return this;
+    // As in Kettle, a NULL on either side wipes the whole text.
+    if (textOf(part) === null || textOf(by) === null) return this.$become(this.$type, null);
     return this.$changeText((text) => text.replaceAll(textOf(part), () => textOf(by)));
   }
   substr(from, to = -1) {
