@@ -1,4 +1,4 @@
-"""Formulas and Java expressions give what their Java libraries do, and `check` finds their faults."""
+"""Formulas and Java expressions give what their libraries do, and `check` finds their faults."""
 
 import json
 from pathlib import Path
