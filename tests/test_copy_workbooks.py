@@ -25,11 +25,13 @@ def test_a_sheet_and_a_title_are_asked_for(decant):
 
 def test_a_table_survives_a_workbook(decant, postgres):
     postgres(
-        "CREATE TABLE t (id bigint, n numeric(30,10), f float8, at timestamptz, day date, b bytea, t text)"
+        "CREATE TABLE t (id bigint, n numeric(30,10), f float8, at timestamptz,"
+        " day date, b bytea, t text)"
     )
     postgres(
         "INSERT INTO t VALUES (1, 1.5, 0.1, '2020-01-01 10:00Z', '2024-02-29', '\\x00ff', '=A1'),"
-        "(9007199254740993, 12345678901234567890.0123456789, 'NaN', '2020-01-01 10:00:00.000001Z', '1066-10-14', '', ''),"
+        "(9007199254740993, 12345678901234567890.0123456789, 'NaN',"
+        " '2020-01-01 10:00:00.000001Z', '1066-10-14', '', ''),"
         "(NULL, NULL, NULL, NULL, NULL, NULL, NULL)"
     )
     decant("copy", postgres.url, "t.xlsx", "--table", "t")

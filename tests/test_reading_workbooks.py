@@ -38,7 +38,8 @@ def test_every_type_of_cell_is_found(decant, kind, from_1904):
     save(decant.folder / f"in.{kind}", rows, from_1904)
     outcome = read(decant, f"in.{kind}")
     assert outcome.fields["in"] == (
-        "n Integer, price BigNumber, zip String, day Date, at Timestamp, clock String, ok Boolean, note String"
+        "n Integer, price BigNumber, zip String, day Date, at Timestamp, "
+        "clock String, ok Boolean, note String"
     )
     assert outcome.rows["in"] == [
         [
@@ -125,8 +126,10 @@ def test_a_bad_cell_is_named_or_ignored(decant):
 def test_formulas_give_their_saved_results_and_errors_their_text(decant):
     with_cells(
         decant.folder / "in.xlsx",
-        '<row><c><f>1+1</f><v>2</v></c><c t="str"><f>"a"</f><v>a_x000A_b</v></c><c t="e"><v>#N/A</v></c>'
-        '<c r="E1" t="inlineStr"><is><r><t>x</t></r><r><t>y</t></r><rPh><t>z</t></rPh></is></c></row>',
+        '<row><c><f>1+1</f><v>2</v></c><c t="str"><f>"a"</f><v>a_x000A_b</v></c>'
+        '<c t="e"><v>#N/A</v></c>'
+        '<c r="E1" t="inlineStr"><is><r><t>x</t></r><r><t>y</t></r>'
+        "<rPh><t>z</t></rPh></is></c></row>",
     )
     options = {"files": "in.xlsx", "header": False}
     assert read(decant, options).rows["in"] == [[2, "a\nb", "#N/A", None, "xy"]]
@@ -217,7 +220,7 @@ def test_what_is_no_workbook_is_named(decant, name, content, cause):
 
 def test_a_password_is_named_as_the_cause(decant):
     whole = save(decant.folder / "in.xls", TABLE).read_bytes()
-    # The record that follows the first becomes FilePass; an xlsx is wrapped in a stream of this name.
+    # The second record becomes FilePass; an xlsx is wrapped in a stream of this name.
     decant.write("old.xls", whole.replace(b"\xe1\x00\x02\x00\xb0\x04", b"\x2f\x00\x02\x00\x01\x00"))
     name = "EncryptedPackage".encode("utf-16-le")
     decant.write(
@@ -274,3 +277,13 @@ def test_shared_texts_are_found_also_where_they_outgrow_memory(decant):
     outcome = read(decant, "in.xlsx")
     assert outcome.fields["in"] == "a b String"
     assert outcome.rows["in"] == [[each] for each in texts]
+
+
+def test_jxl_reads_latin_letters_in_the_steps_encoding(decant):
+    save(decant.folder / "in.xls", [["Zoë"], ["Zoë я"]])
+    options = {"files": "in.xls", "header": False, "fields": ["name"], "engine": "jxl"}
+    outcome = read(decant, options, kettle=True)
+    assert outcome.rows["in"] == [["Zo\ufffd"], ["Zoë я"]]
+    assert "letters are lost" in outcome.log
+    for remedy in ({"encoding": "windows-1252"}, {"engine": "poi"}):
+        assert read(decant, options | remedy, kettle=True).rows["in"] == [["Zoë"], ["Zoë я"]]

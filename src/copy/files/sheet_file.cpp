@@ -84,7 +84,7 @@ void read_own_sheet(const std::string& path, const std::vector<std::string>& nam
 
 void read_foreign_sheet(const std::string& path, const CsvSettings& settings,
                         const files::RawReceiver& deliver) {
-  const auto workbook = files::open_workbook(path, settings.charset);
+  const auto workbook = files::open_workbook(path, {settings.charset});
   const size_t sheet = settings.sheet.empty()
                            ? files::only_sheet(*workbook, "choose one with --sheet")
                            : files::named_sheet(*workbook, settings.sheet);

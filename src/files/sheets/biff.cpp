@@ -77,24 +77,28 @@ void StringReader::skip(size_t bytes) {
   rest_.remove_prefix(bytes);
 }
 
-std::string StringReader::read(size_t length_bytes) {
+std::string StringReader::read(size_t length_bytes, const std::string& narrow_charset) {
   const size_t length = number(length_bytes);
   if (!charset_.empty()) return decode_text(bytes_at(rest_, 0, length), charset_);
   if (length == 0 && at_end()) return {};
   uint32_t flags = number(1);
   size_t trailing = (flags & kRich) != 0 ? 4 * number(2) : 0;
   if ((flags & kPhonetic) != 0) trailing += number(4);
+  bool is_narrow = true;
   std::u16string units;
   while (units.size() < length) {
     // Each continuation says anew how wide its characters are.
     if (rest_.empty()) {
       flags = number(1);
     } else {
+      is_narrow = is_narrow && (flags & kWide) == 0;
       units += static_cast<char16_t>(number((flags & kWide) != 0 ? 2 : 1));
     }
   }
   skip(trailing);
-  return to_utf8(units);
+  std::string text = to_utf8(units);
+  if (narrow_charset.empty() || !is_narrow || is_ascii(text)) return text;
+  return decode_text(std::string(units.begin(), units.end()), narrow_charset);
 }
 
 std::string packed_string(std::string_view text, int length_bytes) {

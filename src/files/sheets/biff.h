@@ -94,8 +94,9 @@ class StringReader {
   StringReader(const Record& record, size_t offset, std::string charset = {});
 
   bool at_end() const { return rest_.empty() && next_ == record_.more.size(); }
-  /// `length_bytes` is the size of the count that it starts with.
-  std::string read(size_t length_bytes);
+  /// `length_bytes` is the size of the count that it starts with. `narrow_charset` is as in
+  /// XlsText.
+  std::string read(size_t length_bytes, const std::string& narrow_charset = {});
 
  private:
   void next_piece();

@@ -9,7 +9,7 @@ namespace decant::files {
 
 class Package;
 
-std::unique_ptr<Workbook> open_xls(const std::string& path, const std::string& charset);
+std::unique_ptr<Workbook> open_xls(const std::string& path, const XlsText& text);
 std::unique_ptr<Workbook> open_xlsx(std::unique_ptr<Package> package);
 std::unique_ptr<Workbook> open_ods(std::unique_ptr<Package> package);
 

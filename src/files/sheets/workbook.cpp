@@ -63,8 +63,8 @@ WorkbookFormat workbook_format_of(const std::string& path) {
   throw other_content(path, start.view());
 }
 
-std::unique_ptr<Workbook> open_workbook(const std::string& path, const std::string& charset) {
-  if (workbook_format_of(path) == WorkbookFormat::Xls) return open_xls(path, charset);
+std::unique_ptr<Workbook> open_workbook(const std::string& path, const XlsText& text) {
+  if (workbook_format_of(path) == WorkbookFormat::Xls) return open_xls(path, text);
   auto package = std::make_unique<Package>(path);
   if (package->has("encrypted-package")) throw encrypted_workbook();
   if (package->has("content.xml")) return open_ods(std::move(package));

@@ -35,9 +35,16 @@ enum class WorkbookFormat { Xls, Zipped };
 /// Goes by the file's content. For anything else it throws, saying what the file is.
 WorkbookFormat workbook_format_of(const std::string& path);
 
-/// Opens an xls, xlsx or ods file, whatever its name. `charset` is for Excel 95, whose files are
-/// not in Unicode; by default it is the one that the file names.
-std::unique_ptr<Workbook> open_workbook(const std::string& path, const std::string& charset = {});
+/// How the text of an xls file is read.
+struct XlsText {
+  /// For Excel 95, whose files are not in Unicode. By default, the one that the file names.
+  std::string charset;
+  /// Later versions keep a text in ISO-8859-1 where they can. JExcelApi reads it in this instead.
+  std::string narrow_charset;
+};
+
+/// Opens an xls, xlsx or ods file, whatever its name.
+std::unique_ptr<Workbook> open_workbook(const std::string& path, const XlsText& text = {});
 
 /// Whether it is the name of the file that Excel or LibreOffice keeps beside an open workbook.
 bool is_lock_file(std::string_view name);

@@ -37,14 +37,15 @@ std::string charset_of_page(int page) {
 
 class XlsWorkbook final : public Workbook {
  public:
-  XlsWorkbook(const std::string& path, const std::string& charset) {
+  XlsWorkbook(const std::string& path, const XlsText& text) : narrow_charset_(text.narrow_charset) {
     const CompoundFile file = CompoundFile::read(path);
     stream_ = file.stream(biff::workbook_entry(file));
     const biff::Records globals = biff::read_substream(stream_, 0);
     if (globals[0].word(0) != biff::kVersion8) {
       const auto page = std::ranges::find(globals, biff::kCodePage, &Record::id);
-      charset_ =
-          charset.empty() ? charset_of_page(page == globals.end() ? 1252 : page->word(0)) : charset;
+      charset_ = text.charset.empty()
+                     ? charset_of_page(page == globals.end() ? 1252 : page->word(0))
+                     : text.charset;
     }
     for (const Record& record : globals) note_global(record);
   }
@@ -58,7 +59,7 @@ class XlsWorkbook final : public Workbook {
       depth += (record.id == biff::kBof ? 1 : 0) - (record.id == biff::kEof ? 1 : 0);
       if (depth != 1) continue;
       if (record.id == biff::kString && awaits_text != nullptr) {
-        std::exchange(awaits_text, nullptr)->text = text_in(record, 0, 2);
+        std::exchange(awaits_text, nullptr)->text = cell_text(record, 0);
       } else if (record.id == biff::kRow || record.id == biff::kBlank ||
                  record.id == biff::kMulBlank) {
         rows[record.word(0)];
@@ -83,6 +84,10 @@ class XlsWorkbook final : public Workbook {
     return biff::StringReader(record, offset, charset_).read(length_bytes);
   }
 
+  std::string cell_text(const Record& record, size_t offset) const {
+    return biff::StringReader(record, offset, charset_).read(2, narrow_charset_);
+  }
+
   void note_global(const Record& record) {
     if (record.id == biff::kDate1904) {
       from_1904_ = record.word(0) != 0;
@@ -96,7 +101,8 @@ class XlsWorkbook final : public Workbook {
     } else if (record.id == biff::kSst) {
       biff::StringReader reader(record, 8);
       const auto count = number_at<uint32_t>(record.data, 4);
-      while (strings_.size() < count && !reader.at_end()) strings_.push_back(reader.read(2));
+      while (strings_.size() < count && !reader.at_end())
+        strings_.push_back(reader.read(2, narrow_charset_));
     }
   }
 
@@ -130,7 +136,7 @@ class XlsWorkbook final : public Workbook {
         return boolean_or_error(record.word(6) & 0xFF, record.word(6) >> 8 != 0);
       case biff::kLabel:
       case biff::kRString:
-        return {.kind = Kind::Text, .text = text_in(record, 6, 2)};
+        return {.kind = Kind::Text, .text = cell_text(record, 6)};
       case biff::kFormula:
         return result_of(record);
       case biff::kLabelSst: {
@@ -147,6 +153,7 @@ class XlsWorkbook final : public Workbook {
   std::string stream_;
   /// Empty from Excel 97 on, whose text is Unicode.
   std::string charset_;
+  std::string narrow_charset_;
   bool from_1904_ = false;
   std::map<int, std::string> codes_;
   std::vector<NumberLook> looks_;
@@ -156,8 +163,8 @@ class XlsWorkbook final : public Workbook {
 
 }  // namespace
 
-std::unique_ptr<Workbook> open_xls(const std::string& path, const std::string& charset) {
-  return std::make_unique<XlsWorkbook>(path, charset);
+std::unique_ptr<Workbook> open_xls(const std::string& path, const XlsText& text) {
+  return std::make_unique<XlsWorkbook>(path, text);
 }
 
 }  // namespace decant::files

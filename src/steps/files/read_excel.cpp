@@ -19,7 +19,10 @@ class ReadExcel : public Step {
       : excel_(excel),
         kettle_(context.conventions().kettle),
         limit_(context.resolve_integer(excel.limit, 0, "the limit")),
-        facts_(excel.facts, context) {
+        facts_(excel.facts, context),
+        text_{context.resolve(excel.encoding)} {
+    if (excel.engine == ReadExcelOptions::Engine::Jxl)
+      text_.narrow_charset = charset_of(excel.encoding, context).name();
     std::vector<files::TextField> fields;
     fields.reserve(excel.fields.size());
     for (const auto& listed : excel.fields) fields.push_back(listed.resolved(context));
@@ -121,7 +124,7 @@ class ReadExcel : public Step {
 
   void visit_sheets(const FileInfo& file, const Scope& scope,
                     const std::function<void(const Reading&)>& visit) const try {
-    const auto workbook = files::open_workbook(file.path, scope.resolve(excel_.encoding));
+    const auto workbook = files::open_workbook(file.path, text_);
     const auto listed =
         excel_.sheets.empty() ? std::vector<ReadExcelOptions::Sheet>(1) : excel_.sheets;
     for (const ReadExcelOptions::Sheet& sheet : listed) {
@@ -291,10 +294,27 @@ class ReadExcel : public Step {
       columns[index] = with_nulls_repeated(columns[index], last_values_[index],
                                            context.conventions().empty_is_null);
     }
+    warn_of_lost_letters(columns, reading, context.log());
     add_columns(block, kept, reading, columns);
     taken_ += std::ssize(kept);
     context.count({.input = kept.size()});
     emit_rows({output_, std::move(columns), kept.size()}, rejections, context);
+  }
+
+  void warn_of_lost_letters(const std::vector<Column>& columns, const Reading& reading,
+                            const Log& log) {
+    const auto has_lost = [](const Column& column) {
+      return column.type() == Type::String &&
+             column.all_text().find("\uFFFD") != std::string_view::npos;
+    };
+    if (text_.narrow_charset.empty() || has_lost_letters_ ||
+        std::ranges::none_of(columns, has_lost))
+      return;
+    has_lost_letters_ = true;
+    log.warn(message(
+        "{}: letters are lost, as in Kettle, whose JXL engine reads them as {}; set the step's "
+        "encoding or the project's character set to windows-1252, or choose the engine POI",
+        reading.file.path, text_.narrow_charset));
   }
 
   void add_columns(const CellBlock& block, const Rows& kept, const Reading& reading,
@@ -317,6 +337,8 @@ class ReadExcel : public Step {
   bool kettle_;
   int64_t limit_;
   FileFacts facts_;
+  files::XlsText text_;
+  bool has_lost_letters_ = false;
   std::vector<FileInfo> files_;
   std::vector<std::string> names_;
   std::vector<std::unique_ptr<CellReader>> readers_;

@@ -61,13 +61,15 @@ void declare_content(Settings& excel, Options& options) {
   options.text(excel.limit, "limit").help("The most rows.");
   options.text(excel.encoding, "encoding")
       .role(Role::Charset)
-      .help("For files of Excel 95. By default, the one that the file names.");
+      .help("For files of Excel 95, and for the engine `jxl`.");
   options.choice(excel.engine, "engine", kEngineChoices)
       .xml("spreadsheet_type")
       .absent("JXL")
       .forgiving()
       .injected("SPREADSHEET_TYPE")
-      .help("With Kettle's behaviour, `jxl` rounds times to the second. Each reads every format.");
+      .help(
+          "With Kettle's behaviour, `jxl` rounds times to the second, and reads Latin letters by "
+          "`encoding`. Each reads every format.");
 }
 
 void declare_errors(Settings& excel, Options& options) {
