@@ -9,10 +9,10 @@
 namespace decant::db {
 
 /// The client library that reaches a server.
-enum class Driver { PostgreSql, MySql, Sqlite, Odbc };
+enum class Driver { PostgreSql, MySql, Sqlite, Odbc, Hive, HBase };
 
 /// The kind of server, which decides the SQL.
-enum class Product { PostgreSql, Redshift, MySql, Sqlite, Oracle, SqlServer, Other };
+enum class Product { PostgreSql, Redshift, MySql, Sqlite, Oracle, SqlServer, Other, Hive, HBase };
 
 /// The settings of a Kettle connection that change types and names.
 struct KettleTraits {

@@ -13,9 +13,10 @@ std::unique_ptr<Database> open(const Address& address, const SessionOptions& opt
     case Driver::Sqlite:
       return sqlite::connect(address, options);
     case Driver::Odbc:
-      break;
+      return odbc::connect(address, options);
+    default:
+      throw Error("unsupported_database", "{} takes no SQL", address.display());
   }
-  return odbc::connect(address, options);
 }
 
 }  // namespace

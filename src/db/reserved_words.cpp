@@ -162,10 +162,9 @@ bool is_reserved(std::string_view word, Product product) {
       return is_in(kSqlServer);
     case Product::Sqlite:
       return sqlite3_keyword_check(word.data(), static_cast<int>(word.size())) != 0;
-    case Product::Other:
-      break;
+    default:
+      return false;
   }
-  return false;
 }
 
 }  // namespace decant::db
