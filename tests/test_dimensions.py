@@ -132,6 +132,14 @@ def test_a_preview_looks_up_but_never_updates(decant, sqlite):
     assert sqlite("SELECT MAX(tk) FROM d") == [(1,)]
 
 
+def test_a_version_is_found_again_where_mysql_keeps_whole_seconds(decant, mysql):
+    create(mysql)
+    mysql("ALTER TABLE d MODIFY date_from datetime, MODIFY date_to datetime")
+    moved = ["k", "Rome", 1, "x", "2021-01-01T10:00:00.900"]
+    outcome = decant.run(steps(rows(FIELDS, [HISTORY[0], moved, moved]), dimension(mysql)))
+    assert [row[-1] for row in outcome.rows["dimension"]] == [1, 2, 2]
+
+
 def test_keys_from_a_sequence_and_starts_from_a_field(decant, postgres):
     create(postgres)
     postgres("CREATE SEQUENCE numbers START 50")

@@ -1,8 +1,11 @@
 """Lookups, updates and deletes give what a statement for each row would give."""
 
+import os
 import random
+from urllib.parse import urlsplit
 
 import pytest
+from harness import Database
 from pipelines import numbers, on, rows, steps
 
 ROW_BY_ROW = "row by row"
@@ -249,3 +252,26 @@ def test_a_key_that_the_server_refuses_spares_the_others(decant, postgres):
     outcome = looked_up(decant, postgres, source, keys="id", beside={"on_error": "bad"}, more=more)
     assert outcome.rows["lookup_table"] == [[good, "Oslo"]]
     assert "invalid input syntax" in outcome.rows["bad"][0][1]
+
+
+def test_keyed_steps_work_through_odbc(decant, postgres):
+    url = urlsplit(postgres.url)
+    odbc = Database(
+        f"odbc:Driver={os.environ['DECANT_TEST_ODBC_DRIVER']};Server={url.hostname};"
+        f"Port={url.port};Database={url.path[1:]};Uid={url.username};Pwd={url.password}",
+        None,
+    )
+    postgres("CREATE TABLE t AS SELECT n AS id, 0 AS twice FROM generate_series(1, 41) n")
+    postgres("CREATE TABLE d (tk int, version int, date_from timestamp, date_to timestamp, id int)")
+    outcome = decant.run(
+        steps(
+            rows("id integer, twice integer", [[n, 2 * n] for n in range(1, 41)]),
+            on(odbc, "update", table="t", keys="id"),
+            on(odbc, "lookup_table", table="t", keys="id", fields="twice"),
+            on(odbc, "join_query", sql="SELECT twice FROM t WHERE id = ?", parameters="id"),
+            on(odbc, "dimension", table="d", keys="id", technical_key="tk"),
+            on(odbc, "delete", table="t", keys="id"),
+        )
+    )
+    assert outcome.rows["delete"] == [[n, 2 * n, 2 * n, 2 * n, n] for n in range(1, 41)]
+    assert postgres("TABLE t") == [(41, 0)]

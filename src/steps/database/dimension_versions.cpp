@@ -126,6 +126,15 @@ class DimensionVersions : public KeyedWriter {
     return all;
   }
 
+  /// In milliseconds. MySQL would round a version's start up to the next second, where the row
+  /// that made it no longer finds it.
+  int64_t date_unit() const {
+    const db::ColumnInfo* from = table_.column_info(table_.column(plan_.from_column));
+    const bool rounds = database_.address().product == db::Product::MySql && from != nullptr &&
+                        from->field.native_type.find('(') == std::string::npos;
+    return rounds ? 1000 : 1;
+  }
+
   /// The row that facts point to when a lookup finds nothing.
   void add_unknown_row() {
     const db::Product product = database_.address().product;
@@ -237,7 +246,8 @@ class DimensionVersions : public KeyedWriter {
     for (const Write& write : writes) {
       chosen.push_back(write.row);
       const bool from_the_beginning = write.is_new && plan_.start != VersionStart::Now;
-      from.append_integer(from_the_beginning ? plan_.earliest.millis() : dates.integer(write.row));
+      const int64_t date = floor_divide(dates.integer(write.row), date_unit_) * date_unit_;
+      from.append_integer(from_the_beginning ? plan_.earliest.millis() : date);
       version.append_integer(write.version + 1);
       old_version.append_integer(write.version);
       key.append_integer(keys[write.row]);
@@ -282,6 +292,7 @@ class DimensionVersions : public KeyedWriter {
   db::RowChange close_;
   db::RowChange overwrite_;
   db::RowChange overwrite_all_;
+  int64_t date_unit_ = date_unit();
 };
 
 }  // namespace
