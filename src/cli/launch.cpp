@@ -7,15 +7,16 @@
 namespace decant::cli {
 
 Status run_document(const AnyDocument& document, Runtime& runtime, Console& console,
-                    const std::vector<std::string>& arguments, const RowTap& tap) {
+                    const std::vector<std::string>& arguments,
+                    const std::function<void(Launch&)>& adjust) {
   runtime.observer = &console;
   Launch launch{.runtime = runtime,
                 .variables = runtime.project.variables,
                 .parameters = runtime.project.parameters,
                 .arguments = arguments,
                 .log = console.log(),
-                .stop = stop_on_interrupt(),
-                .tap = tap};
+                .stop = stop_on_interrupt()};
+  if (adjust) adjust(launch);
   const auto* job = std::get_if<graph::Job>(&document);
   const Result result = job != nullptr
                             ? run_job(*job, launch)

@@ -6,8 +6,9 @@
 namespace decant::cli {
 
 /// Runs a transformation or job from the command line, shown on the console, until it ends or is
-/// interrupted.
+/// interrupted. `adjust` may change the launch first.
 Status run_document(const AnyDocument& document, Runtime& runtime, Console& console,
-                    const std::vector<std::string>& arguments, const RowTap& tap = {});
+                    const std::vector<std::string>& arguments,
+                    const std::function<void(Launch&)>& adjust = {});
 
 }  // namespace decant::cli

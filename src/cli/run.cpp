@@ -1,11 +1,13 @@
 #include <algorithm>
 
 #include "base/plain_file.h"
+#include "base/secrets.h"
 #include "check/survey.h"
 #include "cli/capture.h"
 #include "cli/launch.h"
 #include "cli/project_flags.h"
 #include "documents/kettle_settings.h"
+#include "trial/trial.h"
 
 namespace decant::cli {
 namespace {
@@ -55,6 +57,12 @@ std::string output_path(const Arguments& arguments, std::string_view flag) {
   return path;
 }
 
+Status report(const std::vector<trial::Finding>& findings) {
+  for (const trial::Finding& finding : findings) print(without_secrets(trial::describe(finding)));
+  if (findings.empty()) print("It would write to no table and no file.\n");
+  return std::ranges::all_of(findings, &trial::Finding::agrees) ? Status::Finished : Status::Failed;
+}
+
 Status load_and_run(const Arguments& arguments, Console& console) {
   const std::string& file = arguments.operands().front();
   const auto runtime = make_runtime(project_of(file, arguments), arguments.value("--memory"));
@@ -64,8 +72,19 @@ Status load_and_run(const Arguments& arguments, Console& console) {
   check_moved_connections(arguments, runtime->project, console.log());
   const RowTap tap =
       arguments.has("--capture") ? capture_to(output_path(arguments, "--capture")) : RowTap();
-  return run_document(document, *runtime, console,
-                      {arguments.operands().begin() + 1, arguments.operands().end()}, tap);
+  const bool is_trial = arguments.has("--trial");
+  if (is_trial && std::holds_alternative<graph::Job>(document)) {
+    throw usage_error("--trial takes a transformation")
+        .help("try the job's transformations one by one");
+  }
+  std::vector<trial::Finding> findings;
+  const Status status = run_document(document, *runtime, console,
+                                     {arguments.operands().begin() + 1, arguments.operands().end()},
+                                     [&](Launch& launch) {
+                                       launch.tap = tap;
+                                       if (is_trial) trial::make_trial(launch, findings);
+                                     });
+  return is_trial && status == Status::Finished ? report(findings) : status;
 }
 
 int run(const Arguments& arguments) {
@@ -97,6 +116,7 @@ const bool registered = register_command({
         {"--report", "OUT.json", "Writes the status, the time and each step's counts"},
         {"--capture", "OUT.jsonl", "Records the rows that each step writes"},
         {"--commit", "end|kettle", "Commits once at the end, or by each step's commit size"},
+        {"--trial", "", "Writes nothing, and tells how its output differs from the targets"},
         kMemoryFlag,
         kLevelFlag,
     }),

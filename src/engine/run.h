@@ -89,6 +89,8 @@ struct Launch {
   RowTap tap;
   Purpose purpose = Purpose::Run;
   LogParent* log_parent = nullptr;
+  /// In a trial, sees what would be published, in place of publishing it.
+  std::function<void(Transactions&, const std::vector<files::Staging*>&)> on_rehearsed;
   /// For a graph that a planner made: step types of its own, by name, and where its errors go.
   const PlannedTypes* planned_types = nullptr;
   std::function<void(const Diagnostic&)> on_failure;

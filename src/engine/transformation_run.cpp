@@ -6,6 +6,7 @@
 #include "base/cancellation.h"
 #include "engine/inclusion.h"
 #include "engine/wiring.h"
+#include "sdk/stand_ins.h"
 
 namespace decant {
 namespace {
@@ -26,13 +27,14 @@ class TransformationRun {
     state_.surroundings.log = state_.launch.log.about(transformation_.name);
     attempt([this] { set_up(); });
     if (!is_stopped()) attempt([this] { move_rows(); });
-    if (!is_stopped()) attempt([this] { publish(); });
+    if (!is_stopped()) attempt([this] { is_trial() ? rehearse() : publish(); });
     if (!published_) undo();
     return conclude();
   }
 
  private:
   bool is_stopped() const { return state_.stop_main.stop_requested(); }
+  bool is_trial() const { return state_.launch.purpose == Purpose::Trial; }
   const Log& log() const { return state_.surroundings.log; }
 
   void attempt(const std::function<void()>& phase) {
@@ -59,6 +61,7 @@ class TransformationRun {
     state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems,
                                       launch.planned_types);
     include_transformations(state_.plan, state_.surroundings, problems);
+    if (is_trial()) refuse_side_effects(problems);
     for (const Diagnostic& problem : problems) {
       if (problem.severity == Severity::Error) {
         state_.fail(problem);
@@ -80,9 +83,20 @@ class TransformationRun {
     }
   }
 
+  void refuse_side_effects(std::vector<Diagnostic>& problems) const {
+    for (const PlannedStep& step : state_.plan.steps) {
+      if (step.type == nullptr || !step.type->side_effects || step.type->rehearses) continue;
+      problems.push_back(beyond_a_trial(message("withhold what a {} step does", step.step->type))
+                             .at(step.step->location)
+                             .step(step.name())
+                             .diagnostic());
+    }
+  }
+
   TransactionPlan plan_transactions() const {
     TransactionPlan uses{.mode = state_.launch.runtime.commit,
-                         .unique_connections = transformation_.unique_connections};
+                         .unique_connections = transformation_.unique_connections || is_trial(),
+                         .is_trial = is_trial()};
     for (size_t index = 0; index < copies_.size(); ++index) {
       const graph::Step& step = *state_.plan.steps[index].step;
       try {
@@ -139,7 +153,14 @@ class TransformationRun {
     published_ = true;
   }
 
+  void rehearse() {
+    state_.transactions->prepare();
+    state_.launch.on_rehearsed(*state_.transactions, {&state_.main_files, &state_.surviving_files});
+    published_ = true;
+  }
+
   void undo() {
+    if (is_trial()) return;
     if (committed_) {
       log().write(LogLevel::Error, "Its writes to databases, if any, were committed before that.");
       return;

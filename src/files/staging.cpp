@@ -219,6 +219,19 @@ bool Staging::has_opened(const std::string& path) const {
          (!found->second.parts.empty() || found->second.was_revealed);
 }
 
+std::vector<Staging::Pending> Staging::pending() const {
+  const std::scoped_lock lock(state_->mutex);
+  std::vector<Pending> files;
+  for (const auto& [path, target] : state_->targets) {
+    Pending file{path, target.replaces};
+    for (const auto& part : target.parts) {
+      if (part->counts) file.parts.push_back(part->path);
+    }
+    if (!file.parts.empty()) files.push_back(std::move(file));
+  }
+  return files;
+}
+
 void Staging::remove(const std::string& path) {
   // A link is deleted, and not what it leads to.
   const fs::path given = fs::absolute(path);

@@ -35,6 +35,13 @@ class Staging {
   bool will_exist(const std::string& path) const;
   /// Whether this run has opened the path.
   bool has_opened(const std::string& path) const;
+  /// A file that `publish` would replace or add to, and the files that hold those bytes.
+  struct Pending {
+    std::string path;
+    bool replaces;
+    std::vector<std::string> parts;
+  };
+  std::vector<Pending> pending() const;
   /// Has `publish` delete a file, after it has put the others in place.
   void remove(const std::string& path);
 

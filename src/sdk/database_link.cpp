@@ -154,11 +154,16 @@ void Turn::truncate(const db::Table& table) {
     database().truncate(table.name());
   }
   tally.pending_truncate = true;
-  if (table.info() && !table.info()->transactional) lasts("emptied table " + name);
+  if (table.info() && !table.info()->transactional && !table.is_copy())
+    lasts("emptied table " + name);
 }
 
 db::Table Turn::table(db::TableName name) {
   db::Table found(database(), dialect(), std::move(name));
+  if (std::optional<StandIns>& stand_ins = link_.session_.stand_ins()) {
+    const bool writes = link_.placement_.commit != Commit::Nothing;
+    return stand_ins->in_place_of(std::move(found), database(), writes, link_.placement_.truncates);
+  }
   if (link_.placement_.commit != Commit::Nothing && found.info() && !found.info()->transactional) {
     lasts(message("wrote to table {}, whose storage engine cannot roll back", found.name().sql));
   }

@@ -36,6 +36,10 @@ void Session::end_turn() {
 db::Database& Session::database() {
   if (!database_) {
     database_ = db::connect(address_, options_);
+    if (stand_ins_ && address_.driver == db::Driver::MySql) {
+      // At its default level, copying a table would lock the rows until the trial ends.
+      database_->execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    }
     const int64_t id = database_->session_id();
     const std::lock_guard lock(activity_mutex_);
     activity_.id = id;

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "sdk/stand_ins.h"
 #include "sdk/transactions.h"
 
 namespace decant {
@@ -54,6 +55,8 @@ class Session {
   bool in_transaction() const { return database_ && database_->in_transaction(); }
   Tally& tally(const PlannedUse& use) { return tallies_[&use]; }
   const std::map<const PlannedUse*, Tally>& tallies() const { return tallies_; }
+  /// Set for the connection that a trial writes through.
+  std::optional<StandIns>& stand_ins() { return stand_ins_; }
   /// True the first time that it is asked about a table.
   bool claim_truncate(const db::TableName& table) { return truncated_.insert(table.sql).second; }
 
@@ -92,6 +95,7 @@ class Session {
   std::unique_ptr<db::Database> database_;
   std::map<const PlannedUse*, Tally> tallies_;
   std::set<std::string> truncated_;
+  std::optional<StandIns> stand_ins_;
   OpenStatement open_;
   const PlannedUse* traits_of_ = nullptr;
   bool broken_ = false;

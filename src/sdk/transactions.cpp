@@ -62,8 +62,11 @@ struct Transactions::State {
                  placement.commit != Commit::Nothing;
       commits_at_end |= placement.commit == Commit::AtEnd;
     }
+    db::SessionOptions own_options = options;
+    own_options.read_only |= plan.is_trial && !commits_at_end;
     Session& session =
-        sessions.emplace_back(plan.uses[index].address, options, patient, commits_at_end);
+        sessions.emplace_back(plan.uses[index].address, own_options, patient, commits_at_end);
+    if (plan.is_trial && commits_at_end) session.stand_ins().emplace();
     if (!name.empty()) shared[name] = &session;
     watch.watch(session);
     return session;
@@ -149,6 +152,15 @@ void Transactions::prepare() {
       throw;
     }
   }
+}
+
+std::vector<const StandIn*> Transactions::stand_ins() const {
+  std::vector<const StandIn*> all;
+  for (Session& session : state_->sessions) {
+    if (!session.stand_ins()) continue;
+    for (const auto& [name, table] : session.stand_ins()->all()) all.push_back(&table);
+  }
+  return all;
 }
 
 void Transactions::commit() {

@@ -11,6 +11,7 @@
 namespace decant {
 
 class DatabaseLink;
+struct StandIn;
 
 /// When a transformation's database writes commit.
 enum class CommitMode {
@@ -38,6 +39,8 @@ struct TransactionPlan {
   bool unique_connections = false;
   /// A step that runs other files, whose use of databases cannot be foreseen.
   std::string step_with_children;
+  /// Steps write to temporary copies of their tables, and nothing commits.
+  bool is_trial = false;
 };
 
 /// For `decant check`: a note for each step that will not commit at the end with the rest, and why.
@@ -67,6 +70,8 @@ class Transactions {
 
   /// Does all that can fail before a commit, such as checking deferred constraints.
   void prepare();
+  /// In a trial, after `prepare`.
+  std::vector<const StandIn*> stand_ins() const;
   /// Commits the databases one by one. Should one fail, the error lists those that committed.
   void commit();
   /// After a failure: rolls back, and commits what survives a failure if `keep_survivors`.

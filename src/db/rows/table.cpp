@@ -34,7 +34,18 @@ Table::Table(Database& database, Dialect dialect, TableName name)
       .help("create the table first, or correct its name or schema");
 }
 
+void Table::redirect(TableName copy, std::function<void(const std::string&)> on_column) {
+  name_ = std::move(copy);
+  on_column_ = std::move(on_column);
+}
+
 std::string Table::column(std::string_view written) const {
+  std::string spelt = spelling(written);
+  if (on_column_) on_column_(spelt);
+  return spelt;
+}
+
+std::string Table::spelling(std::string_view written) const {
   std::vector<std::string> names;
   std::vector<std::string> alike;
   if (info_) {

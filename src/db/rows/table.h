@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -22,13 +23,19 @@ class Table {
   /// Of a column that `column` spelt; null where the catalogue does not list it.
   const ColumnInfo* column_info(std::string_view spelt) const;
 
+  /// From now on statements go to a copy of the table, and `on_column` hears of each column named.
+  void redirect(TableName copy, std::function<void(const std::string&)> on_column);
+  bool is_copy() const { return on_column_ != nullptr; }
+
  private:
+  std::string spelling(std::string_view written) const;
   std::optional<Error> probe(std::string_view selected) const;
 
   Database* database_;
   Dialect dialect_;
   TableName name_;
   std::optional<TableInfo> info_;
+  std::function<void(const std::string&)> on_column_;
 };
 
 /// Whether a table, view or synonym of that name can be read, which is how Kettle asks.

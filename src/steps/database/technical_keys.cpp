@@ -1,6 +1,7 @@
 #include "steps/database/technical_keys.h"
 
 #include "db/rows/sequence_values.h"
+#include "sdk/stand_ins.h"
 #include "values/conversion.h"
 
 namespace decant {
@@ -70,6 +71,9 @@ KeyedInserts::KeyedInserts(Turn& turn, const db::Table& table, const TechnicalKe
               source_ == Source::AutoIncrement
                   ? std::move(columns)
                   : and_key(std::move(columns), table.column(key.column), *with_key_)) {
+  if (table.is_copy() && source_ != Source::TableMax) {
+    throw beyond_a_trial("let the server make technical keys");
+  }
   if (source_ == Source::Sequence && key.sequence.empty()) {
     throw Error("missing_option", "the step names no sequence for its new keys");
   }

@@ -109,6 +109,7 @@ void describe(StepSpec<UpsertStepOptions>& step) {
   step.summary = "Inserts the rows whose keys a table lacks, and updates those that differ.";
   step.example = "- upsert: {connection: dw, table: customers, keys: id}";
   step.side_effects = true;
+  step.rehearses = true;
   step.implement(declare, bind);
   step.uses_databases(uses);
 }

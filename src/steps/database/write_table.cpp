@@ -2,6 +2,7 @@
 #include <map>
 
 #include "sdk/row_writer.h"
+#include "sdk/stand_ins.h"
 #include "steps/database/write_table_options.h"
 #include "values/calendar.h"
 #include "values/conversion.h"
@@ -111,6 +112,7 @@ class TableWriter : public RowWriter {
     const db::Table table = plan_.table_of_row
                                 ? turn.table(plan_.table_of_row->spelt(turn.dialect(), name))
                                 : turn.table();
+    if (table.is_copy() && plan_.returns_keys) throw beyond_a_trial("let the server make keys");
     db::LoadOptions options{.table = table.name(),
                             .reject_rows = plan_.has_error_hop || plan_.ignores_errors,
                             .return_keys = plan_.returns_keys};
@@ -214,6 +216,7 @@ void describe(StepSpec<WriteTableOptions>& step) {
   step.summary = "Inserts its rows into a table, by the server's bulk path, and passes them on.";
   step.example = "- write_table: {connection: dw, table: orders, truncate: true}";
   step.side_effects = true;
+  step.rehearses = true;
   step.implement(declare_write_table, bind);
   step.uses_databases(uses);
 }

@@ -2,6 +2,7 @@
 
 #include "db/rows/sequence_values.h"
 #include "sdk/database_link.h"
+#include "sdk/stand_ins.h"
 #include "sdk/step.h"
 #include "sdk/transactions.h"
 #include "values/conversion.h"
@@ -147,7 +148,10 @@ class DatabaseSequence : public Step {
  public:
   explicit DatabaseSequence(SchemaPtr output) : output_(std::move(output)) {}
 
-  void start(StepContext& context) override { link_ = context.transactions().link(context.name()); }
+  void start(StepContext& context) override {
+    if (context.purpose() == Purpose::Trial) throw beyond_a_trial("take a sequence's values");
+    link_ = context.transactions().link(context.name());
+  }
 
   void consume(const Batch& batch, StepContext& context) override {
     const Column numbers = fetch(batch.rows(), context.conventions());

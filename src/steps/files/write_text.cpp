@@ -259,6 +259,7 @@ void describe(StepSpec<WriteTextOptions>& step) {
   step.summary = "Writes rows to a delimited or fixed-width text file, and passes them on.";
   step.example = "- write_text: out/staff.csv";
   step.side_effects = true;
+  step.rehearses = true;
   step.implement(declare_write_text, bind);
 }
 

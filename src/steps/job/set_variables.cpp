@@ -106,6 +106,7 @@ void describe(StepSpec<SetVariablesOptions>& step) {
   step.summary = "Sets variables from its one row, for the job entries that follow.";
   step.example = "- set_variables:\n    - {name: LAST_DAY, field: day}";
   step.side_effects = true;
+  step.rehearses = true;
   step.implement(declare, bind);
 }
 
