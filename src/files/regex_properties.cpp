@@ -53,7 +53,7 @@ constexpr NamedSet kShorthands[] = {
 
 std::optional<icu::UnicodeSet> set_of(std::string_view notation) {
   UErrorCode status = U_ZERO_ERROR;
-  const icu::UnicodeSet set(icu::UnicodeString::fromUTF8(notation), status);
+  icu::UnicodeSet set(icu::UnicodeString::fromUTF8(notation), status);
   if (U_FAILURE(status) != 0) return std::nullopt;
   return set;
 }

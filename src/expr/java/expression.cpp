@@ -25,7 +25,7 @@ bool is_instance(Kind kind, Kind of) {
 }
 
 template <typename Operation>
-Expression combined(JavaType type, Expression left, Expression right, Operation operation) {
+Expression combined(JavaType type, Expression left, Expression right, const Operation& operation) {
   const int depth = std::max(left.depth, right.depth);
   return above(depth, type,
                [left = std::move(left.evaluate), right = std::move(right.evaluate),

@@ -16,7 +16,7 @@ struct Arguments {
   double real(size_t index) const { return data[index].real; }
   const Decimal& decimal(size_t index) const { return *data[index].decimal; }
   /// An optional argument's text.
-  const std::string& text_or(size_t index, const std::string& otherwise) const {
+  std::string text_or(size_t index, const std::string& otherwise) const {
     return index < size() ? text(index) : otherwise;
   }
 };
