@@ -5,7 +5,8 @@ import yaml
 from pipelines import numbers, on, rows, steps
 
 COUNTS = ", ".join(
-    f"lines_{what} integer" for what in "read written updated input output rejected".split()
+    f"lines_{what} integer"
+    for what in ["read", "written", "updated", "input", "output", "rejected"]
 )
 BEGINNING = "1899-12-31T23:00:00"
 FACTS = ["batch_id", "job_batch_id", "range_start", "range_end", "job_range_start"]
@@ -14,7 +15,7 @@ INFO = {"system_info": [{"name": fact, "type": fact} for fact in FACTS], "name":
 
 def create(database, *kinds):
     time = "datetime(3)" if database.url.startswith("mysql") else "timestamp"
-    dates = ", ".join(f"{what}date {time}" for what in "start end log dep replay".split())
+    dates = ", ".join(f"{what}date {time}" for what in ["start", "end", "log", "dep", "replay"])
     run = f"channel_id text, status text, {COUNTS}, errors integer, {dates}, log_field text"
     start = f"id_batch integer, channel_id text, log_date {time}"
     part = f"{start}, transname text, stepname text, {COUNTS}, errors integer"

@@ -48,7 +48,7 @@ LogTableSettings::LogTableSettings(const Scope& scope, LogTable::Kind kind)
   const auto found = std::ranges::find(tables, kind, &LogTable::kind);
   const LogTable own = found != tables.end() ? *found : LogTable{.kind = kind};
   const auto or_variable = [&](const Text& text, const std::string& name) {
-    const std::string value = scope.resolve(text);
+    std::string value = scope.resolve(text);
     if (!value.empty() || !conventions.kettle) return value;
     return scope.resolve(scope.variables().get(name).value_or(""));
   };

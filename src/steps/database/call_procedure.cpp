@@ -92,6 +92,7 @@ class ProcedureCalls : public RowWriter {
   Written write(Turn& turn, const Batch& batch) override {
     const Batch input = batch.converted();
     std::vector<ColumnBuilder> received;
+    received.reserve(plan_.received.size());
     for (const size_t index : plan_.received) received.emplace_back((*plan_.output)[index].type);
     Rejections rejections = db::attempt_rows(
         turn.database(), input.rows(), plan_.has_error_hop,
@@ -171,6 +172,7 @@ class ProcedureCalls : public RowWriter {
   void receive(const std::optional<Batch>& answer, size_t row,
                std::vector<ColumnBuilder>& received) const {
     std::vector<Value> values;
+    values.reserve(received.size());
     for (const ColumnBuilder& column : received) {
       values.push_back(
           as_type(answer->field(values.size()), answer->value(0, values.size()), column.type()));

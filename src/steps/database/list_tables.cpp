@@ -183,6 +183,7 @@ class ListTables : public Step {
     const db::TableInfo whole =
         turn.database().table({prefix + dialect.quote(table.name)}).value_or(table);
     std::vector<Field> fields;
+    fields.reserve(whole.columns.size());
     for (const db::ColumnInfo& column : whole.columns) fields.push_back(column.field);
     const std::string sql = create_table_text(
         turn.database().address(), name, Schema(std::move(fields)), whole.primary_key, conventions);

@@ -80,6 +80,7 @@ class LookupTable : public Step {
     TableSearch::Outcome outcome = search_->search(batch, context);
     for (Rejection& rejection : outcome.rejections) rejection.code = "DBLOOKUPD001";
     std::vector<Column> columns;
+    columns.reserve(defaults_.size());
     for (size_t index = 0; index < defaults_.size(); ++index) {
       columns.push_back(filled(index, outcome, context.conventions()));
     }

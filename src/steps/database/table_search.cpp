@@ -23,6 +23,7 @@ TableSearch::TableSearch(SearchPlan plan, const Schema& input, StepContext& cont
   const db::Table table = turn.table();
   key_fields_ = share(bind_keys(turn.database(), table, input));
   std::vector<std::string> columns;
+  columns.reserve(plan_.columns.size());
   for (const std::string& column : plan_.columns) columns.push_back(table.column(column));
   if (plan_.loads_all) {
     load(turn, table, columns);
@@ -61,6 +62,7 @@ Schema TableSearch::bind_keys(db::Database& database, const db::Table& table, co
 void TableSearch::load(Turn& turn, const db::Table& table,
                        const std::vector<std::string>& columns) {
   std::vector<std::string> selected;
+  selected.reserve(plan_.keys.size() + columns.size());
   for (const db::Key& key : plan_.keys) selected.push_back(table.column(key.column));
   selected.insert(selected.end(), columns.begin(), columns.end());
   const std::unique_ptr<db::Reader> reader = turn.database().query(

@@ -59,6 +59,7 @@ std::vector<db::UpsertField> bind_fields(const UpdateOptions& options,
                                          const BindContext& context) {
   const Schema& input = *context.input();
   std::vector<db::UpsertField> fields;
+  fields.reserve(options.fields.size());
   for (const ColumnOptions& each : options.fields) {
     fields.push_back({each.column, each.field_in(input)});
   }
