@@ -1,6 +1,7 @@
 #include "files/property_files.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "base/diagnostic.h"
@@ -47,8 +48,8 @@ Properties in_java_order(const Properties& distinct) {
   std::vector<std::vector<Key>> buckets(11);
   const auto in_order = [&] {
     std::vector<Key> keys;
-    for (auto bucket = buckets.rbegin(); bucket != buckets.rend(); ++bucket) {
-      keys.insert(keys.end(), bucket->rbegin(), bucket->rend());
+    for (const std::vector<Key>& bucket : std::views::reverse(buckets)) {
+      keys.insert(keys.end(), bucket.rbegin(), bucket.rend());
     }
     return keys;
   };

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "files/sheets/readers.h"
 #include "files/sheets/writers.h"
@@ -299,8 +300,8 @@ class XlsxWriter final : public SheetWriter {
     Element element = row.element;
     set_attribute(element, "r", std::to_string(index + 1));
     element.remove_attribute("spans");
-    for (auto cell = row.cells.rbegin(); cell != row.cells.rend(); ++cell) {
-      set_attribute(element.prepend_move(cell->second), "r", CellPlace{index, cell->first}.name());
+    for (const auto& [column, cell] : std::views::reverse(row.cells)) {
+      set_attribute(element.prepend_move(cell), "r", CellPlace{index, column}.name());
     }
     xml_.clear();
     print_xml(element, xml_);

@@ -9,6 +9,7 @@ void declare_file_names(std::string& field, std::string& step, Options& options)
       .xml("")
       .role(Role::InputField)
       .help("A field of another step that names the files, in place of those given here.");
+  options.passes_over("accept_filenames|accept_field");
   options.text(step, "file_step")
       .xml("accept_stepname")
       .role(Role::InfoStep)

@@ -38,6 +38,7 @@ void declare_output_name(OutputName& name, Options& options, bool has_time_forma
       .help("Ends the name, after a dot.");
   options.flag(name.date, "date_in_name").xml("file/add_date").help("Adds _yyyyMMdd.");
   options.flag(name.time, "time_in_name").xml("file/add_time").help("Adds _HHmmss.");
+  options.passes_over("file/SpecifyFormat|file/date_time_format");
   if (has_time_format) {
     options
         .custom("time_format_in_name",

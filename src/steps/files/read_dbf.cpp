@@ -33,6 +33,7 @@ void declare(ReadDbfOptions& dbf, Options& options) {
   options.custom("file_name_field", switched_text(dbf.file_name_field, "include", "include_field"))
       .xml("")
       .help("Adds the file's URL.");
+  options.passes_over("add_rownr|field_rownr|include|include_field");
   options.after_kettle(
       [&dbf](const Node& step) { adjust_file_names(dbf.file_field, dbf.file_step, step); });
 }
@@ -118,6 +119,7 @@ class ReadDbf : public Step {
     const Conventions plain{
         .kettle = false, .empty_is_null = false, .zone = context.conventions().zone};
     std::vector<TextParser> parsers;
+    parsers.reserve(table.columns().size());
     for (size_t index = 0; index < table.columns().size(); ++index)
       parsers.emplace_back(Field{.type = (*output_)[index].type}, plain);
     BatchBuilder rows(output_);

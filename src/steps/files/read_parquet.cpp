@@ -150,6 +150,7 @@ class ReadParquet : public Step {
     const std::vector<size_t> places = places_in(reader);
     if (!output_) set_fields(reader, places, context);
     std::vector<Converter> converters;
+    converters.reserve(places.size());
     for (const size_t place : places)
       converters.push_back(
           converter_for(converters.size(), reader.columns()[place], context.conventions()));

@@ -75,6 +75,8 @@ void declare(ReadPropertiesOptions& read, Options& options) {
   const auto field = [&](std::string& member, std::string_view key, std::string_view flag,
                          std::string_view tag, std::string_view help) {
     options.custom(key, switched_text(member, flag, tag)).xml("").help(help);
+    options.passes_over(flag);
+    options.passes_over(tag);
   };
   field(read.file_field, "file_field", "filefield", "filename_Field",
         "A field of the input that names the files. Its row comes before the file's fields.");
@@ -195,6 +197,7 @@ class ReadProperties : public Step {
                StepContext& context) {
     const size_t rows = section.properties.size();
     std::vector<Column> columns;
+    columns.reserve(output_->size());
     for (size_t index = 0; index < passed_; ++index)
       columns.push_back(Column::repeat(named_by.value(0, index), rows));
     Rejections rejections;

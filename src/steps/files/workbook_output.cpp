@@ -192,6 +192,7 @@ void declare_workbook_output(WorkbookOutputOptions& output, Options& options) {
       .xml("add_to_result_filenames")
       .absent("Y")
       .help("Adds the files to the result's files.");
+  options.passes_over("template/enabled|template/filename");
   declare_output_name(output.name, options);
 }
 

@@ -102,6 +102,7 @@ void declare_write_excel(WriteExcelOptions& excel, Options& options) {
                                               "template/sheetname"))
       .xml("")
       .help("A sheet of the workbook that a new sheet is a copy of.");
+  options.passes_over("template/sheet_enabled|template/sheetname");
   options.flag(excel.hide_template_sheet, "hide_template_sheet")
       .xml("template/hidden")
       .help("Hides that sheet.");

@@ -83,6 +83,7 @@ class WriteParquet : public Step {
 
   void consume(const Batch& batch, StepContext& context) override {
     std::vector<Column> columns;
+    columns.reserve(fields_.size());
     for (size_t index = 0; index < fields_.size(); ++index)
       columns.push_back(fields_[index].convert(batch.column(places_[index])));
     waiting_.push(batch_of(std::move(columns), batch.rows(), converted_));
@@ -95,6 +96,7 @@ class WriteParquet : public Step {
       throw Error("io", "{} is there already", path_).help("remove it, or set \"overwrite\"");
     }
     std::vector<files::StoredColumn> stored;
+    stored.reserve(fields_.size());
     for (const ParquetField& field : fields_) stored.push_back(field.column());
     const auto sink = context.staging().open(path_, files::Staging::Mode::Replace, true);
     files::ParquetWriter writer(*sink, stored, {}, parquet_.compression);
@@ -102,6 +104,7 @@ class WriteParquet : public Step {
     while (const auto batch = waiting_.pop()) {
       throw_if_stopped(context.stop());
       std::vector<Column> columns;
+      columns.reserve(fields_.size());
       for (const ParquetField& field : fields_)
         columns.push_back(field.stored(batch->column(columns.size())));
       writer.write(batch_of(std::move(columns), batch->rows(), stored_), rows_before);

@@ -48,7 +48,7 @@ void declare(WritePropertiesOptions& write, Options& options) {
       .xml("file/addtoresult")
       .help("Adds the files to the result's files.");
   declare_output_name(write.name, options, false);
-  options.passes_over("file/haspartno");
+  options.passes_over("file/haspartno|fileNameInField|fileNameField");
 }
 
 class WriteProperties : public Step {
