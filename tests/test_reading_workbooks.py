@@ -282,8 +282,7 @@ def test_shared_texts_are_found_also_where_they_outgrow_memory(decant):
 def test_jxl_reads_latin_letters_in_the_steps_encoding(decant):
     save(decant.folder / "in.xls", [["Zoë"], ["Zoë я"]])
     options = {"files": "in.xls", "header": False, "fields": ["name"], "engine": "jxl"}
-    outcome = read(decant, options, kettle=True)
-    assert outcome.rows["in"] == [["Zo\ufffd"], ["Zoë я"]]
-    assert "letters are lost" in outcome.log
-    for remedy in ({"encoding": "windows-1252"}, {"engine": "poi"}):
-        assert read(decant, options | remedy, kettle=True).rows["in"] == [["Zoë"], ["Zoë я"]]
+    cyrillic = read(decant, options | {"encoding": "windows-1251"}, kettle=True)
+    assert cyrillic.rows["in"] == [["Zoл"], ["Zoë я"]]
+    for change in ({}, {"encoding": "windows-1252"}, {"engine": "poi"}):
+        assert read(decant, options | change, kettle=True).rows["in"] == [["Zoë"], ["Zoë я"]]

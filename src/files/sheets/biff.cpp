@@ -98,7 +98,9 @@ std::string StringReader::read(size_t length_bytes, const std::string& narrow_ch
   skip(trailing);
   std::string text = to_utf8(units);
   if (narrow_charset.empty() || !is_narrow || is_ascii(text)) return text;
-  return decode_text(std::string(units.begin(), units.end()), narrow_charset);
+  std::string recoded = decode_text(std::string(units.begin(), units.end()), narrow_charset);
+  // JExcelApi would lose the letters that this character set cannot read.
+  return recoded.find("\uFFFD") == std::string::npos ? recoded : text;
 }
 
 std::string packed_string(std::string_view text, int length_bytes) {

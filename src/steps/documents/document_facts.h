@@ -17,11 +17,10 @@ class DocumentFacts {
                       std::vector<Column>& columns) const;
 
  private:
-  using Fact = Value (*)(const files::FileInfo&);
-
+  bool adds_path_;
+  bool adds_number_;
+  FileFacts facts_;
   std::vector<Field> fields_;
-  /// Null for the row number.
-  std::vector<Fact> facts_;
 };
 
 }  // namespace decant

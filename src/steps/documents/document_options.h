@@ -1,6 +1,7 @@
 #pragma once
 
 #include "options/field_options.h"
+#include "steps/files/file_facts.h"
 #include "steps/files/inferred_fields.h"
 #include "steps/files/input_files.h"
 
@@ -22,7 +23,7 @@ struct DocumentField {
   Form form = Form::Value;
 };
 
-struct DocumentOptions {
+struct DocumentOptions : FileFactOptions {
   enum class Holds { Text, File, Url };
 
   std::vector<FileChoice> files;
@@ -41,14 +42,6 @@ struct DocumentOptions {
 
   std::string file_name_field;
   std::string row_number_field;
-  Text short_name_field;
-  Text extension_field;
-  Text folder_field;
-  Text size_field;
-  Text hidden_field;
-  Text modified_field;
-  Text uri_field;
-  Text root_uri_field;
 };
 
 /// Declares the type and the format.

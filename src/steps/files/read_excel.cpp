@@ -294,27 +294,10 @@ class ReadExcel : public Step {
       columns[index] = with_nulls_repeated(columns[index], last_values_[index],
                                            context.conventions().empty_is_null);
     }
-    warn_of_lost_letters(columns, reading, context.log());
     add_columns(block, kept, reading, columns);
     taken_ += std::ssize(kept);
     context.count({.input = kept.size()});
     emit_rows({output_, std::move(columns), kept.size()}, rejections, context);
-  }
-
-  void warn_of_lost_letters(const std::vector<Column>& columns, const Reading& reading,
-                            const Log& log) {
-    const auto has_lost = [](const Column& column) {
-      return column.type() == Type::String &&
-             column.all_text().find("\uFFFD") != std::string_view::npos;
-    };
-    if (text_.narrow_charset.empty() || has_lost_letters_ ||
-        std::ranges::none_of(columns, has_lost))
-      return;
-    has_lost_letters_ = true;
-    log.warn(message(
-        "{}: letters are lost, as in Kettle, whose JXL engine reads them as {}; set the step's "
-        "encoding or the project's character set to windows-1252, or choose the engine POI",
-        reading.file.path, text_.narrow_charset));
   }
 
   void add_columns(const CellBlock& block, const Rows& kept, const Reading& reading,
@@ -338,7 +321,6 @@ class ReadExcel : public Step {
   int64_t limit_;
   FileFacts facts_;
   files::XlsText text_;
-  bool has_lost_letters_ = false;
   std::vector<FileInfo> files_;
   std::vector<std::string> names_;
   std::vector<std::unique_ptr<CellReader>> readers_;
