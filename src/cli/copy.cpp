@@ -56,7 +56,7 @@ void save(CopyJob job, const std::string& name, const CopySession& session,
 
 int copy_tables(const Arguments& arguments) {
   const std::optional<std::string> name = arguments.value("--save");
-  for (const char* flag : {"--force", "--save-password", "--metastore"}) {
+  for (const char* flag : {"--force", "--save-password", "--no-run", "--metastore"}) {
     if (!name && arguments.has(flag)) throw usage_error(message("{} needs --save", flag));
   }
   const Log log = log_of(arguments);
@@ -69,6 +69,7 @@ int copy_tables(const Arguments& arguments) {
     if (name && !arguments.has("--dry-run")) {
       lock = metastore.emplace(open_metastore(arguments)).hold(*name, log);
       save(job, *name, session, *metastore, arguments);
+      if (arguments.has("--no-run")) return;
       record.keep_in(*metastore, *name);
     }
     record.run(session);
@@ -86,6 +87,7 @@ const bool registered = register_command({
          loading_flags(),
          {{"--dry-run", "", "Prints the plan and the DDL, and changes nothing"},
           {"--save", "NAME", "Saves the copy as a job, and runs it"},
+          {"--no-run", "", "Lets --save only save the job"},
           {"--force", "", "Lets --save replace another job of that name"},
           {"--save-password", "", "Lets --save keep a password that is written in a URL"},
           kMetastoreFlag,
