@@ -1,0 +1,5 @@
+import { titleOf } from "../catalog/titles";
+
+export function StatusBadge({ status }: { status: string }) {
+  return <span className={`badge ${status}`}>{titleOf(status)}</span>;
+}
