@@ -55,7 +55,7 @@ room(trial)
 room(plugins ${CMAKE_DL_LIBS})
 room(cluster)
 room(sqoop pugixml)
-room(server)
+room(server simdjson crypto)
 room(cli)
 
 # What plug-ins build against, laid out as in an installed tree.
@@ -71,6 +71,19 @@ set_source_files_properties(${xml_sources} PROPERTIES
 
 set_source_files_properties(src/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS DECANT_VERSION="${PROJECT_VERSION}")
+
+# The designer's page is built by Node.js, or taken from the cache, and kept inside the program.
+set(page ${CMAKE_BINARY_DIR}/designer)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS designer/src/*)
+add_custom_command(OUTPUT ${page}/designer.js
+  COMMAND tools/designer.sh page ${page}
+  DEPENDS ${page_sources} designer/index.html designer/package-lock.json designer/vite.config.ts
+  WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+  COMMENT "Building the designer's page")
+set_source_files_properties(src/server/page.cpp PROPERTIES
+  OBJECT_DEPENDS ${page}/designer.js COMPILE_OPTIONS -Wa,-I${page})
+# Optimising cpp-httplib takes a minute, and gains nothing for one user.
+set_source_files_properties(src/server/http.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(decant src/cli/main.cpp)
 target_link_libraries(decant PRIVATE rooms)
