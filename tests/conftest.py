@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pymysql
 import pytest
+from designer_client import serving
 from harness import Database, Decant
 
 
@@ -20,6 +21,12 @@ def new_database(variable):
 @pytest.fixture
 def decant(tmp_path):
     return Decant(tmp_path)
+
+
+@pytest.fixture
+def designer(decant):
+    with serving(decant) as client:
+        yield client
 
 
 @pytest.fixture

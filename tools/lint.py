@@ -89,6 +89,19 @@ def are_tidy(sources: list[str]) -> bool:
         return all(list(pool.map(lambda source: is_tidy(source, commands[source]), sources)))
 
 
+def in_designer(files: list[str]) -> list[str]:
+    suffixes = (".ts", ".tsx", ".js", ".css", ".html")
+    own = [name for name in files if name.startswith("designer/") and name.endswith(suffixes)]
+    return [name.removeprefix("designer/") for name in own]
+
+
+def uncommitted_files() -> list[str]:
+    changed = subprocess.check_output(["git", "diff", "--name-only", "HEAD"], text=True)
+    command = ["git", "ls-files", "--others", "--exclude-standard"]
+    names = (changed + subprocess.check_output(command, text=True)).splitlines()
+    return [name for name in names if Path(name).exists()]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--format", action="store_true", help="rewrite the files instead")
@@ -98,8 +111,14 @@ def main() -> int:
     cpp = [name for name in files if name.endswith((".cpp", ".h"))]
     python = [name for name in files if name.endswith(".py")]
     shell = [name for name in files if name.endswith(".sh") or name in SHELL_SCRIPTS]
+    page = in_designer(files)
+    scripts = [name for name in page if not name.endswith((".css", ".html"))]
+    node = ["tools/designer.sh", "run"]
     if arguments.format:
+        # Prettier is slow to start, so it is spared where the page was not touched.
+        touched = in_designer(arguments.files or uncommitted_files())
         results = [
+            passes([*node, "prettier", "--log-level=warn", "--write"], touched),
             passes(["clang-format", "-i"], cpp),
             passes(["ruff", "check", "--quiet", "--select=I", "--fix"], python),
             passes(["ruff", "format", "--quiet"], python),
@@ -111,6 +130,9 @@ def main() -> int:
             passes(["ruff", "check", "--quiet"], python),
             passes(["mypy"], [name for name in python if not name.startswith("tests/")]),
             passes(["shellcheck", "--external-sources"], shell),
+            passes([*node, "prettier", "--log-level=warn", "--check"], page),
+            passes([*node, "eslint", "--max-warnings=0"], scripts),
+            not scripts or passes([*node, "tsc", "--project"], ["tsconfig.json"]),
             keeps_to_floors(cpp),
             are_tidy([name for name in cpp if name.endswith(".cpp")]),
         ]
