@@ -43,10 +43,7 @@ export function Dock() {
   const step = drawing.kind === "transformation" ? elementById(drawing, selected ?? "") : undefined;
   const status = useRun((run) => run?.status);
   const rejected = useRun((run) =>
-    [...Object.values(run?.parts ?? {}), ...(run?.inner?.steps ?? [])].reduce(
-      (sum, each) => sum + (drawing.kind === "job" ? 0 : each.rejected),
-      0,
-    ),
+    Object.values(run?.parts ?? {}).reduce((sum, each) => sum + each.rejected, 0),
   );
   const hasRejects = useRun((run) => Object.keys(run?.rejected ?? {}).length > 0);
   const problems = useCheck(

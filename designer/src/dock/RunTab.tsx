@@ -50,7 +50,7 @@ function ProgressTable({ heading, parts }: { heading: string; parts: Progress[] 
             </td>
             {COUNTS.map((key) => (
               <td key={key} className={part[key] > 0 ? "number" : "number faint"}>
-                {count(part[key])}
+                {part[key] > 0 ? count(part[key]) : "–"}
               </td>
             ))}
             <td className="number">{rateOf(part)}</td>

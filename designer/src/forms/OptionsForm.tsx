@@ -8,7 +8,7 @@ import { Button } from "../ui/Button";
 import { Labelled } from "../ui/Labelled";
 import { offeredIn } from "./control";
 import { useForm } from "./FormContext";
-import { mainOptions } from "./mainOptions";
+import { mainOptions, SHORT_OPTIONS } from "./mainOptions";
 import { OptionControl } from "./OptionControl";
 import "./forms.css";
 
@@ -22,7 +22,13 @@ interface Props {
 export function OptionRows({ specs, values, onChange }: Props) {
   const columns = itemsOf(values["fields"]).map((field) => textOf(field["name"]));
   return specs.map((spec) => (
-    <Labelled key={spec.key} label={titleOf(spec.key)} help={spec.help} required={spec.required}>
+    <Labelled
+      key={spec.key}
+      label={titleOf(spec.key)}
+      help={spec.help}
+      required={spec.required}
+      half={SHORT_OPTIONS.includes(spec.key)}
+    >
       <OptionControl
         spec={spec}
         label={titleOf(spec.key)}

@@ -1,7 +1,8 @@
 import type { OptionSpec } from "../catalog/catalog";
 
 const ALWAYS_SHOWN = 6;
-const DIALECT = ["separator", "quote", "header", "line_end", "line_ends", "encoding"];
+export const SHORT_OPTIONS = ["separator", "quote", "line_end", "line_ends", "encoding"];
+const DIALECT = [...SHORT_OPTIONS, "header"];
 
 /** The options that a form shows without being asked, in the order in which they are filled in. */
 export function mainOptions(specs: OptionSpec[], alreadySet: OptionSpec[]): OptionSpec[] {

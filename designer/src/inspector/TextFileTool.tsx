@@ -89,6 +89,8 @@ export function TextFileTool({ type, values, onChange }: Props) {
       { ...values, fields: guesses.map((guess) => itemFor(guess, fields.items)) },
       "get fields",
     );
+    const grid = () => document.querySelector(".inspector [role=group][aria-label=Fields]");
+    requestAnimationFrame(() => grid()?.scrollIntoView({ block: "nearest" }));
     toast(`Found ${counted(guesses.length, "field")}`);
     for (const { name, doubt } of guesses)
       if (doubt) toast(`${name} stays a string: ${doubt}`, "warning");

@@ -22,7 +22,9 @@ const kettleWords = (type: ElementType) => type.kettle.replace(/(?<=[a-z])(?=[A-
 function groupsOf(types: ElementType[], query: string): [string, ElementType[]][] {
   if (query === "") {
     const families = new Set([...FIRST_FAMILIES, ...types.map(({ family }) => family).sort()]);
-    const byFamily = Map.groupBy(types, ({ family }) => family);
+    const readsOrWrites = ({ name }: ElementType) => Number(/^(read|write)_/.test(name));
+    const usualFirst = types.toSorted((left, right) => readsOrWrites(right) - readsOrWrites(left));
+    const byFamily = Map.groupBy(usualFirst, ({ family }) => family);
     return [...families].flatMap((family) =>
       byFamily.has(family) ? [[family, byFamily.get(family) ?? []]] : [],
     );

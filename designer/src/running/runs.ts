@@ -56,7 +56,8 @@ function withEvent(run: Run, { event, value }: RunEvent): Run {
       if (value.depth > 0) return { ...run, inner: value };
       return { ...run, parts: Object.fromEntries(value.steps.map((step) => [step.name, step])) };
     case "entry":
-      return { ...run, parts: { ...run.parts, [value.name]: value } };
+      // Added up over a transformation's steps, rows in and out would count each row many times.
+      return { ...run, parts: { ...run.parts, [value.name]: { ...value, read: 0, written: 0 } } };
     case "rejected": {
       const rows = [...(run.rejected[value.step]?.rows ?? []), ...value.table.rows];
       return { ...run, rejected: { ...run.rejected, [value.step]: { ...value.table, rows } } };

@@ -5,14 +5,16 @@ interface Props {
   label: string;
   help?: string;
   required?: boolean;
+  /** Shares its line with the next, in a step's form. */
+  half?: boolean;
   /** Goes at the other end of the label's line. */
   aside?: ReactNode;
   children?: ReactNode;
 }
 
-export function Labelled({ label, help, required, aside, children }: Props) {
+export function Labelled({ label, help, required, half, aside, children }: Props) {
   return (
-    <div className="labelled">
+    <div className={half ? "labelled half" : "labelled"}>
       <div className="labelled-head">
         <span>
           {label}
