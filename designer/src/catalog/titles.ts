@@ -1,10 +1,12 @@
-const INITIALISMS = /\b(csv|sql|xml|json|http|ftp|sftp|ssh|url|hdfs|xslt?|xsd|dtd|ldap|id|md5)\b/g;
+const NAMES =
+  "CSV SQL XML JSON YAML HTTP FTP SFTP SSH URL HDFS XSLT XSD DTD ID DBF MD5 JavaScript Excel Parquet Avro Hive HBase Sqoop PostgreSQL MySQL";
+const SPELLINGS = new Map(NAMES.split(" ").map((name) => [name.toLowerCase(), name]));
 
 /** "read_csv" as "Read CSV". */
 export function titleOf(key: string): string {
   const words = key
-    .replaceAll("_", " ")
-    .replace(INITIALISMS, (word) => word.toUpperCase())
-    .replace("javascript", "JavaScript");
+    .split("_")
+    .map((word) => SPELLINGS.get(word) ?? word)
+    .join(" ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -74,8 +74,24 @@ export function ConnectionFields({ connection, onChange }: Props) {
       )}
       <details className="section">
         <summary>
-          Kettle's attributes <small>{connection.attributes.length || ""}</small>
+          Kettle's settings <small>{connection.attributes.length || ""}</small>
         </summary>
+        {type !== BY_URL && (
+          <Labelled
+            label="Access"
+            help="With ODBC or JNDI, the database is the name of a data source."
+          >
+            <select
+              aria-label="Access"
+              value={connection.access}
+              onChange={({ target }) => onChange({ ...connection, access: target.value })}
+            >
+              {[...new Set(["Native", "ODBC", "JNDI", connection.access])].map((each) => (
+                <option key={each}>{each}</option>
+              ))}
+            </select>
+          </Labelled>
+        )}
         <Grid
           label="Attributes"
           headings={[{ title: "Code", width: "wide" }, { title: "Value" }]}
