@@ -8,7 +8,20 @@ import pytest
 from designer_client import element
 from harness import ROOT
 
-CALLS = "catalog folder connections open save create draft start news stop runs other".split()
+CALLS = [
+    "catalog",
+    "folder",
+    "connections",
+    "open",
+    "save",
+    "create",
+    "draft",
+    "start",
+    "news",
+    "stop",
+    "runs",
+    "other",
+]
 
 
 def test_it_listens_on_loopback_alone(designer):
