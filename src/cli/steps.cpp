@@ -43,9 +43,9 @@ std::string listing() {
 }
 
 std::string description(const Listed& each) {
-  std::string text =
-      message("{} ({}{})\n\n{}\n\n  {}\n", each.type->name, each.kind, each.kettle().empty() ? "" : "; in Kettle, " + each.kettle(),
-              each.type->summary, replace_all(each.type->example, "\n", "\n  "));
+  std::string text = message("{} ({}{})\n\n{}\n\n  {}\n", each.type->name, each.kind,
+                             each.kettle().empty() ? "" : "; in Kettle, " + each.kettle(),
+                             each.type->summary, replace_all(each.type->example, "\n", "\n  "));
   for (const OptionDoc& option : each.options()) {
     const std::string otherwise = option.otherwise.empty() ? ""
                                   : option.otherwise == "required"
@@ -68,8 +68,8 @@ std::string markdown() {
   for (const Listed& each : all_types()) {
     if (std::exchange(family, each.type->family) != family) text += message("\n## {}\n", family);
     const std::string twin = each.kettle().empty() ? "" : " In Kettle: " + each.kettle() + ".";
-    text += message("\n### {}\n\n{}{}\n\n```yaml\n{}\n```\n", each.type->name,
-                    each.type->summary, twin, each.type->example);
+    text += message("\n### {}\n\n{}{}\n\n```yaml\n{}\n```\n", each.type->name, each.type->summary,
+                    twin, each.type->example);
     const std::vector<OptionDoc> options = each.options();
     if (!options.empty()) text += "\n| Option | Takes | Default | Meaning |\n|---|---|---|---|\n";
     for (const OptionDoc& option : options) {

@@ -20,7 +20,8 @@ DocumentFacts::DocumentFacts(const DocumentOptions& document, const Scope& scope
 void DocumentFacts::append_columns(const files::FileInfo* file, int64_t first_number, size_t rows,
                                    std::vector<Column>& columns) const {
   const size_t first = columns.size();
-  if (adds_path_) columns.push_back(Column::repeat(file ? Value::of_text(file->path) : Value(), rows));
+  if (adds_path_)
+    columns.push_back(Column::repeat(file ? Value::of_text(file->path) : Value(), rows));
   if (adds_number_) columns.push_back(counting_from(first_number, rows));
   if (file != nullptr) facts_.append_columns(*file, rows, columns);
   while (columns.size() - first < fields_.size()) {
