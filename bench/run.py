@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from hdfs import hdfs_workloads
 from workloads import NAMES, WORKLOADS, Options, Workload, psql
 
 DATABASE = f"decant_bench_{os.getpid()}"
@@ -46,6 +47,8 @@ def measure(command: str) -> Measure:
 
 def fingerprint(workload: Workload) -> str:
     """The number of rows written, and a sum of their hashes that ignores how values are spelt."""
+    if workload.checksum:
+        return shell(workload.checksum)
     if workload.table:
         sums = f"SELECT count(*), sum(hashtextextended(t::text, 0)) FROM {workload.table} t"
         return shell(psql(sums) + " -At")
@@ -78,6 +81,9 @@ def decant_arguments(workload: Workload) -> str:
         if workload.work.startswith("sqoop "):
             return f"{workload.work} 2> sqoop.log || ! cat sqoop.log >&2"
         return f"copy {workload.work} --level Error"
+    if isinstance(workload.work, dict):
+        Path("job.yaml").write_text(json.dumps({"decant": 1, "entries": [workload.work]}))
+        return "run job.yaml --level Error"
     connections = {
         "pg": connection("POSTGRESQL", "DECANT_TEST_POSTGRES"),
         "mysql": connection("MYSQL", "DECANT_TEST_MYSQL"),
@@ -102,6 +108,7 @@ def compare(workload: Workload, runs: int) -> str:
             if run == 0:
                 shell(workload.gather if measures is ours else "")
                 outputs.add(fingerprint(workload).strip())
+    shell(workload.clean_up)
     if len(outputs) != 1:
         sys.exit(f"error: in {workload.name}, the rows and hashes differ: {sorted(outputs)}")
 
@@ -143,7 +150,8 @@ def run_all(workloads: list[Workload], rows: int, runs: int) -> None:
 
 
 def main() -> None:
-    names = [workload.name for workload in WORKLOADS]
+    workloads = WORKLOADS + hdfs_workloads()
+    names = [workload.name for workload in workloads]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("workloads", nargs="*", help=f"some of: {', '.join(names)}")
     parser.add_argument("--rows", type=int, default=2_000_000)
@@ -165,7 +173,7 @@ def main() -> None:
 
     on_both_servers(f"CREATE DATABASE {DATABASE}")
     try:
-        chosen = [each for each in WORKLOADS if each.name in (arguments.workloads or names)]
+        chosen = [each for each in workloads if each.name in (arguments.workloads or names)]
         run_all(chosen, arguments.rows, arguments.runs)
     finally:
         on_both_servers(f"DROP DATABASE {DATABASE}")

@@ -30,8 +30,8 @@ DUCK_SALES = f"read_csv('sales.csv', header = true, columns = {{{DUCK_TYPES}}})"
 @dataclass
 class Workload:
     name: str
-    # The steps of a Kettle file, or the arguments of `decant copy`, or "sqoop" and its own.
-    work: list[Options] | str
+    # The steps of a Kettle file, a job's entry, the arguments of `decant copy`, or "sqoop" and its own.
+    work: list[Options] | Options | str
     peer: str
     # A shell command, with $PG for PostgreSQL's URL and $MYSQL for MySQL's client.
     command: str
@@ -44,6 +44,10 @@ class Workload:
     prepare: str = ""
     # A shell command that makes out.csv of what decant wrote. It is not timed.
     gather: str = ""
+    # A shell command that prints a checksum of the output, where that is not rows.
+    checksum: str = ""
+    # A shell command to run once after.
+    clean_up: str = ""
 
 
 def read_csv(file: str = "sales.csv") -> Options:

@@ -9,6 +9,7 @@ import pymysql
 import pytest
 from designer_client import serving
 from harness import Database, Decant
+from hdfs_folder import HdfsFolder
 
 
 def new_database(variable):
@@ -56,6 +57,16 @@ def sqlite(tmp_path):
     path = tmp_path / "test.db"
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
         yield Database(f"sqlite:{path}", connection)
+
+
+@pytest.fixture
+def hdfs(decant):
+    """A folder of the test's own, on a cluster whose settings decant is given."""
+    assert "DECANT_TEST_HDFS" in os.environ, "there is no HDFS: run the tests with ./dev test --all"
+    folder = HdfsFolder(os.environ["DECANT_TEST_HDFS"], os.environ["DECANT_TEST_WEBHDFS"])
+    folder.configure(decant)
+    yield folder
+    folder.ask("DELETE", "", "DELETE", recursive="true")
 
 
 @pytest.fixture(params=["postgres", "mysql", "sqlite"])

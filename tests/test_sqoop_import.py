@@ -337,10 +337,10 @@ def test_what_only_steers_mysqls_own_tools_is_accepted(decant, mysql):
 
 def test_a_path_without_a_scheme_follows_hadoops_settings(decant, postgres):
     numbers(postgres, 1)
-    setting = "<property><name>fs.defaultFS</name><value>hdfs://cluster</value></property>"
+    setting = "<property><name>fs.defaultFS</name><value>s3a://bucket</value></property>"
     decant.write("conf/core-site.xml", f"<configuration>{setting}</configuration>")
     env = {"HADOOP_CONF_DIR": "conf"}
-    assert "fs.defaultFS is hdfs://cluster" in run_import(decant, postgres, env=env, status=1).log
+    assert "fs.defaultFS is s3a://bucket" in run_import(decant, postgres, env=env, status=1).log
     run_import(decant, postgres, env=env, into=f"file://{decant.folder}/a")
     run_import(decant, postgres, "-fs", "file:///", env=env, into="b")
     assert parts_in(decant, "a") == parts_in(decant, "b") == ["1,n1\n"]

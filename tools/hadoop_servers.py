@@ -70,14 +70,14 @@ def accepts_writes(web_port: int) -> bool:
     return any(each["NumLiveDataNodes"] > 0 and each["FSState"] == "Operational" for each in beans)
 
 
-def start_hdfs(durable: bool = False) -> Server:
-    launcher = jvm_launcher("hdfs")
-    folder, port, web_port = launcher.folder, free_port(), free_port()
-    core = {"fs.defaultFS": f"hdfs://127.0.0.1:{port}", "hadoop.tmp.dir": folder / "data"}
-    launcher.write("core-site.xml", site_file(core))
-    hdfs = {
+NAME_NODE = "org.apache.hadoop.hdfs.server.namenode.NameNode"
+DATA_NODE = "org.apache.hadoop.hdfs.server.datanode.DataNode"
+
+
+def small_hdfs(durable: bool = False) -> dict[str, object]:
+    """Give the settings of a cluster with one DataNode, but for its NameNodes' addresses."""
+    return {
         "dfs.replication": 1,
-        "dfs.namenode.http-address": f"127.0.0.1:{web_port}",
         "dfs.namenode.safemode.extension": 0,
         "dfs.datanode.hostname": "127.0.0.1",
         "dfs.datanode.address": f"127.0.0.1:{free_port()}",
@@ -86,14 +86,29 @@ def start_hdfs(durable: bool = False) -> Server:
         "dfs.heartbeat.interval": "1s",
         "dfs.namenode.edits.noeditlogchannelflush": not durable,
     }
-    launcher.write("hdfs-site.xml", site_file(hdfs))
-    name_node = java("hdfs", folder, "org.apache.hadoop.hdfs.server.namenode.NameNode")
+
+
+def start_hdfs(durable: bool = False) -> Server:
+    launcher = jvm_launcher("hdfs")
+    folder, port, web_port = launcher.folder, free_port(), free_port()
+    core = {"fs.defaultFS": f"hdfs://127.0.0.1:{port}", "hadoop.tmp.dir": folder / "data"}
+    launcher.write("core-site.xml", site_file(core))
+    addresses = {
+        "dfs.namenode.rpc-address": f"127.0.0.1:{port}",
+        "dfs.namenode.http-address": f"127.0.0.1:{web_port}",
+    }
+    launcher.write("hdfs-site.xml", site_file(small_hdfs(durable) | addresses))
+    # Without fs.defaultFS, so that Sqoop's bare paths stay on this machine.
+    (folder / "client").mkdir()
+    launcher.write("client/hdfs-site.xml", site_file(addresses))
+    name_node = java("hdfs", folder, NAME_NODE)
     launcher.run([*name_node, "-format", "-nonInteractive"])
-    launcher.spawn(java("hdfs", folder, "org.apache.hadoop.hdfs.server.datanode.DataNode"))
+    launcher.spawn(java("hdfs", folder, DATA_NODE))
     user = getpass.getuser()
     url = f"hdfs://{user}@127.0.0.1:{port}"
     server = launcher.serve(name_node, lambda: accepts_writes(web_port), url)
     server.other_urls["webhdfs"] = f"webhdfs://{user}@127.0.0.1:{web_port}"
+    server.variables["HADOOP_CONF_DIR"] = str(folder / "client")
     return server
 
 

@@ -29,6 +29,8 @@ class Server:
     # Its further processes, and its further addresses by name.
     other_pids: list[int] = field(default_factory=list)
     other_urls: dict[str, str] = field(default_factory=dict)
+    # What else its clients need in their environment.
+    variables: dict[str, str] = field(default_factory=dict)
 
     def running_pids(self) -> list[int]:
         """List the processes that are alive and are still this server's."""

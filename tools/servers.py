@@ -112,7 +112,8 @@ def variable(name: str) -> str:
 
 
 def addresses(servers: dict[str, Server]) -> dict[str, str]:
-    return {
+    others = {name: text for each in servers.values() for name, text in each.variables.items()}
+    return others | {
         variable(name): url
         for own_name, server in servers.items()
         for name, url in {own_name: server.url, **server.other_urls}.items()

@@ -14,6 +14,7 @@
 #include "documents/project_file.h"
 #include "documents/yaml.h"
 #include "documents/yaml_outline.h"
+#include "files/volume.h"
 
 namespace decant::cli {
 namespace {
@@ -54,8 +55,9 @@ CopySpec read_spec_file(const std::string& path) {
 /// The rows of a query that goes to one file need no other name.
 std::string name_from_file(const std::string& target) {
   const std::string extension = to_lower(fs::path(target).extension().string());
+  const bool is_path = target.find(':') == std::string::npos || files::is_remote(target);
   for (const char* known : {".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx"}) {
-    if (extension == known && target.find(':') == std::string::npos) return file_stem(target);
+    if (extension == known && is_path) return file_stem(target);
   }
   return {};
 }

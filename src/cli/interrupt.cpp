@@ -8,6 +8,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/interruption.h"
 #include "cli/command.h"
 
 namespace decant::cli {
@@ -50,6 +51,7 @@ std::stop_source watch_signals() {
   std::thread([source]() mutable {
     while (sem_wait(&signalled) != 0) continue;
     announce_stop();
+    note_interrupt();
     source.request_stop();
   }).detach();
   return source;

@@ -1,13 +1,13 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "copy/control_table.h"
 #include "copy/copy_run.h"
 #include "copy/files/table_place.h"
 #include "copy/place.h"
 #include "engine/surroundings.h"
+#include "files/walk.h"
 
 namespace decant::copy {
 namespace {
@@ -17,6 +17,11 @@ struct Place {
   std::optional<db::Address> address;
   std::string path;
 };
+
+bool is_file(const std::string& path) {
+  const auto found = files::find_info(path);
+  return found && !found->is_folder;
+}
 
 Place place_of(const std::string& written, End end, const CopyContext& context) {
   const graph::Project& project = context.runtime.project;
@@ -126,8 +131,7 @@ CopyPlan plan_copy(const CopySpec& spec, const CopyContext& context) {
   if (!spec.control_table.empty()) {
     for (TableSpec& listed : read_control_table(spec.control_table, plan, context.stop))
       wishes.push_back(std::move(listed));
-  } else if (wishes.empty() && !spec.all &&
-             (from.address || !std::filesystem::is_regular_file(from.path))) {
+  } else if (wishes.empty() && !spec.all && (from.address || !is_file(from.path))) {
     if (!from.address) plan.source->tables();  // a path that is not there is the likelier fault
     throw Error("usage", "no table is named")
         .help("give --table, --all, --query or --control-table");

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "files/volume.h"
+
 namespace decant::copy {
 namespace {
 
@@ -13,7 +15,8 @@ std::string resolved(const std::string& written, const graph::Project& project) 
 std::string anchored_path(const std::string& path, const std::string& folder,
                           const graph::Project& project) {
   const std::string local = project.local_path(resolved(path, project));
-  if (path.empty() || local.starts_with('/') || local.starts_with("${") || local == ":memory:")
+  if (path.empty() || local.starts_with('/') || local.starts_with("${") || local == ":memory:" ||
+      files::is_remote(local))
     return path;
   const bool is_mapped = local != resolved(path, project);
   std::string place = is_mapped ? local : path;
@@ -32,7 +35,7 @@ PlaceKind kind_of_place(const std::string& written, const graph::Project& projec
   // A scheme has two letters at least, unlike a Windows drive.
   const size_t colon = place.find(':');
   const bool is_url = colon != std::string::npos && colon > 1 && place.find('/') > colon &&
-                      !place.starts_with("file:");
+                      !place.starts_with("file:") && !files::is_remote(place);
   // Taken for a path, libpq's or ODBC's settings would show their password, or name a folder by it.
   const std::string lower = to_lower(place);
   const bool has_password =

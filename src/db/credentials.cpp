@@ -13,6 +13,7 @@
 #include "base/secrets.h"
 #include "db/database.h"
 #include "db/url.h"
+#include "files/volume.h"
 
 namespace decant::db {
 namespace {
@@ -29,7 +30,7 @@ bool is_variable(std::string_view text) {
 }
 
 std::string read_password_file(const std::string& path) {
-  const std::string text = read_whole_file(path);
+  const std::string text = files::volume_of(path).read_whole(path);
   std::string password = text.substr(0, text.find_first_of("\r\n"));
   if (password.empty()) throw Error("no_password", "the first line of {} holds no password", path);
   return password;

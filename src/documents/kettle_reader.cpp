@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "documents/error_settings.h"
+#include "documents/kettle_clusters.h"
 #include "documents/kettle_connection.h"
 #include "documents/kettle_document.h"
 #include "documents/logging.h"
@@ -34,6 +35,9 @@ void read_common(const Node& root, const Node& info, const std::string& file,
   }
   for (const Node* connection : root.find_all("connection")) {
     document.connections.push_back(read_kettle_connection(*connection, file));
+  }
+  for (graph::Connection& cluster : read_kettle_clusters(root, file)) {
+    document.connections.push_back(std::move(cluster));
   }
   for (const Node* note : root.find_all("notepads/notepad")) {
     document.notes.push_back({note->text_at("note"), position_of(*note), number_at(*note, "width"),

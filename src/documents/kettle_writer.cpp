@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "documents/error_settings.h"
+#include "documents/kettle_clusters.h"
 #include "documents/kettle_connection.h"
 #include "documents/kettle_document.h"
 #include "documents/logging.h"
@@ -71,7 +72,7 @@ void write_notes_and_connections(const graph::Document& document, Node& root) {
     element.add_at("heigth", std::to_string(note.height));
   }
   for (const graph::Connection& connection : document.connections) {
-    root.add(write_kettle_connection(connection));
+    if (!write_kettle_cluster(connection, root)) root.add(write_kettle_connection(connection));
   }
 }
 

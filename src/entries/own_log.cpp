@@ -4,6 +4,7 @@
 
 #include "base/plain_file.h"
 #include "entries/log_choices.h"
+#include "files/volume.h"
 #include "values/date_pattern.h"
 
 namespace decant {
@@ -38,6 +39,7 @@ Log open_own_log(const OwnLogOptions& log, const Scope& scope, Result& result) {
   if (!log.wanted && (scope.conventions().kettle || log.file.empty())) return scope.log();
   if (log.file.empty()) throw Error("missing_option", "the log file has no name");
   std::string path = scope.path(log.file);
+  if (files::is_remote(path)) throw Error("unsupported_scheme", "a log must be a local file");
   const DateSettings local{.zone = Zone(scope.conventions().zone)};
   if (log.date) path += DatePattern("_yyyyMMdd", local).print(now());
   if (log.time) path += DatePattern("_HHmmss", local).print(now());

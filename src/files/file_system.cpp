@@ -1,163 +1,20 @@
 #include "files/file_system.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "base/diagnostic.h"
 #include "files/compression.h"
-#include "files/descriptor.h"
-#include "files/journal.h"
+#include "files/hdfs/hdfs_volume.h"
+#include "files/local_volume.h"
+#include "files/paths.h"
+#include "files/walk.h"
 #include "files/zip_archive.h"
 
 namespace decant::files {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void fail(const std::string& path, int number) {
-  throw errno_error(message("cannot read {}", path), number).at({path});
-}
-
-[[noreturn]] void fail_to(std::string_view verb, const std::string& path, int number) {
-  throw errno_error(message("cannot {} {}", verb, path), number).at({path});
-}
-
-class WholeFile : public ByteSink {
- public:
-  WholeFile(const std::string& path, Staging::Mode mode)
-      : sink_(staging_.open(path, mode, false)) {}
-
-  void write(std::string_view bytes) override { sink_->write(bytes); }
-  void close() override {
-    sink_->close();
-    staging_.prepare();
-    staging_.publish();
-  }
-
- private:
-  Staging staging_;
-  std::unique_ptr<ByteSink> sink_;
-};
-
-class LocalFile : public ByteSource {
- public:
-  explicit LocalFile(std::string path)
-      : path_(std::move(path)), file_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (!file_.is_open()) fail(path_, errno);
-  }
-
-  size_t read(char* into, size_t size) override {
-    while (true) {
-      const ssize_t count = ::read(file_.number(), into, size);
-      if (count >= 0) return count;
-      if (errno != EINTR) fail(path_, errno);
-    }
-  }
-
- private:
-  std::string path_;
-  Descriptor file_;
-};
-
-class LocalFiles : public FileSystem {
- public:
-  std::optional<FileInfo> info(const std::string& path) const override {
-    struct stat facts{};
-    if (::stat(path.c_str(), &facts) != 0) {
-      if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
-      if (errno == EACCES) return FileInfo{.path = path, .is_readable = false};
-      fail(path, errno);
-    }
-    // Dropping ".." by its spelling would lead elsewhere after a link to a folder.
-    fs::path whole = fs::absolute(path);
-    std::error_code ignored;
-    if (fs::equivalent(whole, whole.lexically_normal(), ignored)) whole = whole.lexically_normal();
-    return FileInfo{
-        .path = whole,
-        .is_folder = S_ISDIR(facts.st_mode),
-        .is_readable = ::access(path.c_str(), R_OK) == 0,
-        .size = facts.st_size,
-        .modified_millis = facts.st_mtim.tv_sec * 1000 + facts.st_mtim.tv_nsec / 1'000'000,
-    };
-  }
-
-  std::vector<FileInfo> list(const std::string& folder) const override {
-    std::error_code problem;
-    std::vector<FileInfo> found;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, problem)) {
-      if (is_staged_name(entry.path().filename().native())) continue;
-      if (auto file = info(entry.path())) found.push_back(std::move(*file));
-    }
-    if (problem) fail(folder, problem.value());
-    return found;
-  }
-
-  std::unique_ptr<ByteSource> open(const std::string& path) const override {
-    return std::make_unique<LocalFile>(path);
-  }
-
-  bool is_link(const std::string& path) const override {
-    std::error_code missing;
-    return fs::is_symlink(path, missing);
-  }
-
-  bool is_writable(const std::string& path) const override {
-    return ::access(path.c_str(), W_OK) == 0;
-  }
-
-  std::string real_path(const std::string& path) const override {
-    std::error_code problem;
-    fs::path real = fs::absolute(path, problem);
-    if (!problem) real = fs::weakly_canonical(real, problem);
-    if (problem) fail(path, problem.value());
-    return real.has_filename() ? real : real.parent_path();
-  }
-
-  void make_folder(const std::string& path) const override {
-    std::error_code problem;
-    fs::create_directories(path, problem);
-    if (problem) fail_to("create the folder", path, problem.value());
-  }
-
-  bool remove(const std::string& path) const override {
-    std::error_code problem;
-    const bool was_there = fs::remove(path, problem);
-    if (problem) fail_to("delete", path, problem.value());
-    return was_there;
-  }
-
-  void remove_tree(const std::string& path) const override {
-    // With a final slash, a link would be followed.
-    const fs::path folder(path);
-    std::error_code problem;
-    fs::remove_all(folder.has_filename() ? folder : folder.parent_path(), problem);
-    if (problem) fail_to("delete", path, problem.value());
-  }
-
-  bool rename(const std::string& from, const std::string& to) const override {
-    if (::rename(from.c_str(), to.c_str()) != 0) {
-      const int number = errno;
-      if (number == EXDEV) return false;
-      fail_to(message("move {} to", from), to, number);
-    }
-    sync_folder(fs::absolute(to).parent_path());
-    return true;
-  }
-
-  std::unique_ptr<ByteSink> create(const std::string& path, Staging::Mode mode) const override {
-    return std::make_unique<WholeFile>(path, mode);
-  }
-
-  void set_modified(const std::string& path, int64_t millis) const override {
-    const int64_t within_second = (millis % 1000 + 1000) % 1000;
-    const timespec times[] = {{0, UTIME_OMIT},
-                              {(millis - within_second) / 1000, within_second * 1'000'000}};
-    if (::utimensat(AT_FDCWD, path.c_str(), times, 0) != 0) fail_to("set the time of", path, errno);
-  }
-};
 
 /// "zip" for "zip:file:///a.zip", and nothing for a path.
 std::string scheme_of(std::string_view path) {
@@ -174,7 +31,7 @@ std::string scheme_of(std::string_view path) {
 
 Error unsupported(std::string_view verb, const std::string& scheme) {
   return Error("unsupported_scheme", "decant cannot {} \"{}:\" addresses", verb, scheme)
-      .help("use a local path, or map the address to one with --map-path");
+      .help("use a local path or HDFS, or map the address to one with --map-path");
 }
 
 /// The parts of "zip:file:///a.zip!/b.txt".
@@ -197,7 +54,7 @@ class ZipFiles : public FileSystem {
  public:
   std::optional<FileInfo> info(const std::string& path) const override {
     const Layered url(path);
-    const auto archive = LocalFiles().info(url.outer);
+    const auto archive = find_info(url.outer);
     if (!archive) return std::nullopt;
     for (const FileInfo& entry : zip_entries(url.outer)) {
       if (entry.path == url.inner) return within(*archive, entry);
@@ -210,7 +67,7 @@ class ZipFiles : public FileSystem {
 
   std::vector<FileInfo> list(const std::string& folder) const override {
     const Layered url(folder);
-    const FileInfo archive = LocalFiles().info(url.outer).value_or(FileInfo{url.outer});
+    const FileInfo archive = find_info(url.outer).value_or(FileInfo{url.outer});
     const std::string prefix = url.inner.empty() ? "" : url.inner + '/';
     std::vector<FileInfo> found;
     for (FileInfo& entry : zip_entries(url.outer)) {
@@ -231,7 +88,7 @@ class ZipFiles : public FileSystem {
 
  private:
   static FileInfo within(const FileInfo& archive, FileInfo entry) {
-    entry.path = message("zip:file://{}!/{}", archive.path, entry.path);
+    entry.path = message("zip:{}!/{}", uri_of(archive.path), entry.path);
     return entry;
   }
 };
@@ -239,9 +96,9 @@ class ZipFiles : public FileSystem {
 class GzipFiles : public FileSystem {
  public:
   std::optional<FileInfo> info(const std::string& path) const override {
-    auto file = LocalFiles().info(Layered(path).outer);
+    auto file = find_info(Layered(path).outer);
     if (!file) return file;
-    file->path = message("gz:file://{}!/{}", file->path, fs::path(file->path).stem().native());
+    file->path = message("gz:{}!/{}", uri_of(file->path), fs::path(file->path).stem().native());
     return file;
   }
   std::vector<FileInfo> list(const std::string& /*folder*/) const override { return {}; }
@@ -278,22 +135,31 @@ void FileSystem::set_modified(const std::string& path, int64_t /*millis*/) const
 }
 
 const FileSystem& file_system_of(const std::string& path) {
-  static const LocalFiles local;
   static const ZipFiles zip;
   static const GzipFiles gzip;
   const std::string scheme = scheme_of(path);
-  if (scheme.empty()) return local;
+  if (scheme.empty() || is_remote(path)) return volume_of(path);
   if (scheme != "zip" && scheme != "gz") throw unsupported("read from", scheme);
   const std::string outer = scheme_of(Layered(path).outer);
-  if (!outer.empty()) throw unsupported("read from", scheme + ':' + outer);
+  if (!outer.empty() && !is_remote(Layered(path).outer))
+    throw unsupported("read from", scheme + ':' + outer);
   if (scheme == "zip") return zip;
   return gzip;
 }
 
-void check_writable_scheme(const std::string& path) {
+bool is_remote(std::string_view path) {
   const std::string scheme = scheme_of(path);
-  if (!scheme.empty()) throw unsupported("write to", scheme);
+  return scheme == "hdfs" || scheme == "webhdfs" || scheme == "swebhdfs";
 }
+
+const Volume& volume_of(const std::string& path) {
+  const std::string scheme = scheme_of(path);
+  if (scheme.empty()) return local_volume();
+  if (is_remote(path)) return hdfs::volume_at(path);
+  throw unsupported("write to", scheme);
+}
+
+void check_writable_scheme(const std::string& path) { volume_of(path); }
 
 std::vector<FileInfo> find_files(const std::string& folder, bool subfolders,
                                  const std::function<bool(const std::string&)>& wanted) {

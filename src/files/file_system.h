@@ -57,8 +57,8 @@ class FileSystem {
   virtual void set_modified(const std::string& path, int64_t millis) const;
 };
 
-/// The file system of a local path, or of Kettle's `zip:ARCHIVE!/ENTRY` or `gz:FILE`. It touches
-/// nothing, and throws "unsupported_scheme" for any other URL.
+/// The file system of a local path, an HDFS address, or Kettle's `zip:ARCHIVE!/ENTRY` or `gz:FILE`.
+/// It touches nothing, and throws "unsupported_scheme" for any other URL.
 const FileSystem& file_system_of(const std::string& path);
 /// Throws "unsupported_scheme" for a path that decant cannot write to.
 void check_writable_scheme(const std::string& path);

@@ -4,9 +4,12 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/xattr.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <map>
+
+#include "files/local_volume.h"
 
 namespace decant::files {
 namespace {
@@ -44,9 +47,9 @@ void exchange_folder(const std::string& folder, const std::string& spare,
   for (const auto& [name, file] : links) {
     if (::link(file.c_str(), (spare / fs::path(name).filename()).c_str()) != 0) return;
   }
-  sync_folder(spare);
+  local_volume().sync_folder(spare);
   ::syscall(SYS_renameat2, AT_FDCWD, spare.c_str(), AT_FDCWD, folder.c_str(), kExchange);
-  sync_folder(fs::path(folder).parent_path());
+  local_volume().sync_folder(fs::path(folder).parent_path());
 }
 
 }  // namespace decant::files

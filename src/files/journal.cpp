@@ -1,8 +1,5 @@
 #include "files/journal.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -10,8 +7,7 @@
 #include <set>
 
 #include "base/diagnostic.h"
-#include "base/file_text.h"
-#include "files/staging.h"
+#include "files/paths.h"
 
 namespace decant::files {
 namespace {
@@ -24,17 +20,25 @@ constexpr std::array<std::string_view, 5> kKinds = {"aside", "folder", "append",
                                                     "remove"};
 constexpr size_t kWords = 5;
 
-std::string spelled(const fs::path& path, const fs::path& folder) {
+std::string real_path(const std::string& path) { return volume_of(path).real_path(path); }
+
+std::string spelled(const std::string& path, const std::string& folder) {
   if (path.empty()) return {};
-  const std::string text = replace_all(path.lexically_relative(folder).native(), "%", "%25");
-  return replace_all(replace_all(text, "\t", "%09"), "\n", "%0A");
+  const std::string_view origin = origin_of(folder);
+  std::string text = path;
+  if (origin_of(path) == origin) {
+    text = fs::path(path.substr(origin.size())).lexically_relative(folder.substr(origin.size()));
+  }
+  return replace_all(replace_all(replace_all(text, "%", "%25"), "\t", "%09"), "\n", "%0A");
 }
 
-std::string path_of(std::string_view word, const fs::path& folder) {
+std::string path_of(std::string_view word, const std::string& folder) {
   if (word.empty()) return {};
-  const std::string text = replace_all(replace_all(word, "%0A", "\n"), "%09", "\t");
-  const fs::path path = (folder / replace_all(text, "%25", "%")).lexically_normal();
-  return path.has_filename() ? path : path.parent_path();
+  std::string text =
+      replace_all(replace_all(replace_all(word, "%0A", "\n"), "%09", "\t"), "%25", "%");
+  if (text.starts_with('/') || !origin_of(text).empty()) return text;
+  const std::string path = normal_spelling(child_of(folder, text));
+  return child_of(parent_of(path), name_of(path));
 }
 
 Error unreadable(const std::string& journal, size_t line) {
@@ -43,7 +47,7 @@ Error unreadable(const std::string& journal, size_t line) {
       .help("if a newer version of decant wrote it, let that one finish");
 }
 
-std::optional<Intent> parse_intent(std::string_view line, const fs::path& folder) {
+std::optional<Intent> parse_intent(std::string_view line, const std::string& folder) {
   const std::vector<std::string> words = split(line, "\t");
   if (words.size() != kWords) return std::nullopt;
   const auto* const kind = std::ranges::find(kKinds, words[0]);
@@ -59,47 +63,44 @@ std::optional<Intent> parse_intent(std::string_view line, const fs::path& folder
 }
 
 bool stays_within(const Intent& intent, const std::vector<std::string>& folders) {
-  const auto is_inside = [&](const fs::path& path) {
-    const std::string real = fs::weakly_canonical(path.parent_path()) / path.filename() / "";
+  const auto is_inside = [&](const std::string& path) {
+    const std::string real = child_of(real_path(parent_of(path)), name_of(path)) + '/';
     return std::ranges::any_of(folders, [&](const std::string& folder) {
-      return real.starts_with((fs::weakly_canonical(fs::absolute(folder)) / "").native());
+      return real.starts_with(child_of(real_path(folder), ""));
     });
   };
   return folders.empty() ||
          (is_inside(intent.path) && (intent.aside.empty() || is_inside(intent.aside)));
 }
 
-/// What is gone already was dealt with before a crash.
-void check(int result, const std::string& path) {
-  if (result == 0 || errno == ENOENT) return;
-  throw errno_error(message("cannot settle what a run left unfinished at {}", path), errno)
-      .at({path});
+Blame settling(const std::string& path) {
+  return Blame::trying("settle what a run left unfinished at", path);
 }
 
 void undo_append(const Intent& append, const std::string& journal) {
-  struct stat now{};
-  if (::stat(append.path.c_str(), &now) != 0 || now.st_size < append.size_before) return;
-  if (now.st_size > append.size_after) {
+  const Volume& volume = volume_of(append.path);
+  const auto now = volume.info(append.path);
+  if (!now || now->size < append.size_before) return;
+  if (now->size > append.size_after) {
     throw Error("unfinished_run", "a killed run added to {}, and so has another since", append.path)
         .at({append.path})
         .help(message("take out the killed run's lines, from byte {} to {} at most, and delete {}",
                       std::max<int64_t>(append.size_before, 0), append.size_after, journal));
   }
   if (append.size_before < 0) {
-    check(::unlink(append.path.c_str()), append.path);
-    return;
+    volume.unlink(append.path, settling(append.path));
+  } else {
+    volume.truncate(append.path, append.size_before, settling(append.path));
   }
-  const Descriptor file(::open(append.path.c_str(), O_WRONLY | O_CLOEXEC));
-  check(file.is_open() ? ::ftruncate(file.number(), append.size_before) : -1, append.path);
-  ::fsync(file.number());
 }
 
+/// What is gone already was dealt with before a crash.
 void finish(const std::vector<Intent>& intents) {
   for (const Intent& intent : intents) {
     if (intent.kind == Intent::Kind::Rename) {
-      check(::rename(intent.aside.c_str(), intent.path.c_str()), intent.path);
+      volume_of(intent.path).move(intent.aside, intent.path, settling(intent.path));
     } else if (intent.kind == Intent::Kind::Remove) {
-      check(::unlink(intent.path.c_str()), intent.path);
+      volume_of(intent.path).unlink(intent.path, settling(intent.path));
     }
   }
 }
@@ -107,61 +108,46 @@ void finish(const std::vector<Intent>& intents) {
 void clear_away(const std::vector<Intent>& intents, bool committed, const std::string& journal) {
   for (const Intent& intent : intents | std::views::reverse) {
     if (intent.kind == Intent::Kind::Aside) {
-      std::error_code ignored;
-      fs::remove_all(intent.path, ignored);
+      quietly([&] { volume_of(intent.path).remove_tree(intent.path); });
     } else if (!committed && intent.kind == Intent::Kind::Append) {
       undo_append(intent, journal);
     } else if (!committed && intent.kind == Intent::Kind::Folder) {
-      ::rmdir(intent.path.c_str());
+      volume_of(intent.path).drop_folder(intent.path);
     }
   }
 }
 
 }  // namespace
 
-void sync_folder(const std::string& folder) {
-  ::fsync(Descriptor(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)).number());
-}
-
 Journal::Journal(const std::string& path)
-    : path_(fs::weakly_canonical(fs::absolute(path))),
-      file_(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666)) {
-  if (!file_.is_open()) throw errno_error(message("cannot write {}", path), errno).at({path});
-  write(kFirstLine);
-}
-
-void Journal::write(std::string_view line) {
-  const std::string text = message("{}\n", line);
-  const ssize_t written = ::write(file_.number(), text.data(), text.size());
-  if (written == static_cast<ssize_t>(text.size())) return;
-  throw errno_error(message("cannot write {}", path_), written < 0 ? errno : ENOSPC).at({path_});
+    : path_(real_path(path)), ledger_(volume_of(path).start_ledger(path)) {
+  ledger_->add(message("{}\n", kFirstLine));
 }
 
 void Journal::record(const Intent& intent) {
-  const fs::path folder = fs::path(path_).parent_path();
-  write(message("{}\t{}\t{}\t{}\t{}", kKinds[static_cast<size_t>(intent.kind)],
-                spelled(intent.path, folder), spelled(intent.aside, folder), intent.size_before,
-                intent.size_after));
+  const std::string folder = parent_of(path_);
+  ledger_->add(message("{}\t{}\t{}\t{}\t{}\n", kKinds[static_cast<size_t>(intent.kind)],
+                       spelled(intent.path, folder), spelled(intent.aside, folder),
+                       intent.size_before, intent.size_after));
+  // Nothing comes of the others before the commit.
+  if (intent.kind != Intent::Kind::Rename && intent.kind != Intent::Kind::Remove) ledger_->flush();
 }
 
-void Journal::sync() {
-  if (::fsync(file_.number()) != 0) {
-    throw errno_error(message("cannot write {}", path_), errno).at({path_});
-  }
-  sync_folder(fs::path(path_).parent_path());
-}
+void Journal::sync() { ledger_->sync(); }
 
 void Journal::commit() {
   // Pages reach the disk in any order, so the intents go first.
   sync();
-  write(kCommit);
+  ledger_->add(message("{}\n", kCommit));
   sync();
 }
 
 bool Journal::recover(const std::string& path, const std::vector<std::string>& within) {
-  if (::access(path.c_str(), F_OK) != 0) return false;
-  const fs::path folder = fs::weakly_canonical(fs::absolute(path)).parent_path();
-  const std::string text = read_whole_file(path);
+  const Volume& volume = volume_of(path);
+  volume.seal_ledger(path);
+  if (!volume.exists(path)) return false;
+  const std::string folder = parent_of(real_path(path));
+  const std::string text = volume.read_whole(path);
   // What follows the last line end was cut off, and so never acted on.
   std::vector<std::string> lines;
   if (const size_t end = text.rfind('\n'); end != std::string::npos) {
@@ -176,14 +162,14 @@ bool Journal::recover(const std::string& path, const std::vector<std::string>& w
   for (size_t index = 1; index < lines.size(); ++index) {
     const auto intent = parse_intent(lines[index], folder);
     if (!intent || !stays_within(*intent, within)) throw unreadable(path, index + 1);
-    changed.insert(fs::path(intent->path).parent_path());
+    changed.insert(parent_of(intent->path));
     intents.push_back(*intent);
   }
   if (committed) finish(intents);
   clear_away(intents, committed, path);
-  for (const std::string& each : changed) sync_folder(each);
-  check(::unlink(path.c_str()), path);
-  sync_folder(folder);
+  for (const std::string& each : changed) volume_of(each).sync_folder(each);
+  volume.unlink(path, settling(path));
+  volume.sync_folder(folder);
   return true;
 }
 

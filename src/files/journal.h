@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "files/descriptor.h"
+#include "files/volume.h"
 
 namespace decant::files {
 
@@ -28,7 +28,7 @@ struct Intent {
 /// Staging's record of its intents, by which a later run can finish or undo them.
 ///
 /// The file has a line for each, with paths relative to its own folder so that a tree may be moved.
-/// A last line "commit" decides between finishing and undoing.
+/// Those on another volume are whole. A last line "commit" decides between finishing and undoing.
 class Journal {
  public:
   /// Starts the file, which must not be there.
@@ -44,13 +44,8 @@ class Journal {
   static bool recover(const std::string& path, const std::vector<std::string>& within);
 
  private:
-  void write(std::string_view line);
-
   std::string path_;
-  Descriptor file_;
+  std::unique_ptr<Ledger> ledger_;
 };
-
-/// Makes a folder's list of names durable, where the file system can.
-void sync_folder(const std::string& folder);
 
 }  // namespace decant::files

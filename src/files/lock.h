@@ -1,19 +1,24 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 
-#include "files/descriptor.h"
-
 namespace decant::files {
 
 /// Holds a file against other processes and threads, until it is destroyed or its process dies.
-/// The file is made where it is missing, and is never deleted; its folder must be there.
+/// The file is made where it is missing, and is never deleted; its folder must be there. On HDFS it
+/// is a lease: see hdfs/lease.h.
 class Lock {
  public:
   enum class Kind { Exclusive, Shared };
+
+  /// What a volume keeps for as long as the lock is held.
+  struct Claim {
+    virtual ~Claim() = default;
+  };
 
   /// Waits for its turn, or throws Cancelled. `on_wait` is called once if it has to wait.
   Lock(const std::string& path, const std::stop_token& stop, Kind kind = Kind::Exclusive,
@@ -22,10 +27,9 @@ class Lock {
   static std::optional<Lock> try_take(const std::string& path, Kind kind = Kind::Exclusive);
 
  private:
-  Lock(const std::string& path, Kind kind);
-  bool take(const std::string& path, Kind kind) const;
+  explicit Lock(std::unique_ptr<Claim> claim) : claim_(std::move(claim)) {}
 
-  Descriptor file_;
+  std::unique_ptr<Claim> claim_;
 };
 
 }  // namespace decant::files

@@ -1,6 +1,7 @@
 #include "files/paths.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/text.h"
 
@@ -16,7 +17,17 @@ std::string_view without_final_slashes(std::string_view path) {
 
 }  // namespace
 
+std::string_view origin_of(std::string_view path) {
+  const size_t mark = path.find("://");
+  if (mark == kNone || path.find_first_of(":/") != mark) return {};
+  return path.substr(0, path.find('/', mark + 3));
+}
+
 std::string parent_of(std::string_view path) {
+  if (const std::string_view origin = origin_of(path); !origin.empty()) {
+    path.remove_prefix(origin.size());
+    return message("{}{}", origin, parent_of(path.empty() ? "/" : path));
+  }
   path = without_final_slashes(path);
   const size_t slash = path.rfind('/');
   return slash == kNone ? "." : std::string(path.substr(0, std::max<size_t>(slash, 1)));
@@ -29,6 +40,12 @@ std::string name_of(std::string_view path) {
 
 std::string child_of(std::string_view folder, std::string_view name) {
   return message("{}{}{}", folder, folder.empty() || folder.ends_with('/') ? "" : "/", name);
+}
+
+std::string normal_spelling(std::string_view path) {
+  const std::string_view origin = origin_of(path);
+  return message("{}{}", origin,
+                 std::filesystem::path(path.substr(origin.size())).lexically_normal().native());
 }
 
 std::string extension_of(std::string_view name) {

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <cerrno>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "files/descriptor.h"
 #include "files/journal.h"
 
 /// What Staging does to one file. `shown` is its path as the user gave it, for errors, and a
@@ -24,6 +20,8 @@ struct Part {
   bool in_use = true;
   /// Whether a sink on it was closed.
   bool counts = false;
+  /// The bytes of the sinks that were closed.
+  int64_t size = 0;
 };
 
 struct Target {
@@ -32,8 +30,8 @@ struct Target {
   /// In the order of their bytes. Once prepared, a replacement has one at most and an append none.
   std::vector<std::shared_ptr<Part>> parts;
   /// Set once an append has touched the file itself.
-  std::optional<off_t> size_before;
-  std::optional<off_t> size_after;
+  std::optional<int64_t> size_before;
+  std::optional<int64_t> size_after;
   bool created = false;
   /// Some of it is in place already.
   bool was_revealed = false;
@@ -47,18 +45,17 @@ struct Revealed {
   std::string displaced;
 };
 
-[[noreturn]] void fail(const std::string& shown, int number = errno);
-Descriptor open_file(const std::string& path, int flags, const std::string& shown);
-void write_all(const Descriptor& file, std::string_view bytes, const std::string& shown);
-std::string folder_of(const std::string& path);
-
 /// A new hidden name beside a path.
 std::string name_aside(const std::string& path, const std::string& shown, Journal* journal);
-Descriptor create_part(const std::string& path, Target& target, Journal* journal);
+std::unique_ptr<ByteSink> create_part(const std::string& path, Target& target, Journal* journal);
 /// Makes an append, or leaves a replacement in one durable part.
 void prepare_target(const std::string& path, Target& target, Journal* journal);
 /// Moves a prepared replacement into place, and the old file aside.
 void replace_early(Revealed& change, Journal* journal);
+/// Renames a hidden file, which must be there.
+void put_in_place(const std::string& aside, const std::string& path, const Blame& blame);
+/// Deletes a hidden file, if it can.
+void discard(const std::string& aside) noexcept;
 /// Deletes its parts, and takes back what was added to the file itself.
 void undo(const std::string& path, const Target& target);
 

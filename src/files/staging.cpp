@@ -1,89 +1,69 @@
 #include "files/staging.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <ranges>
 #include <set>
+#include <stdexcept>
 
 #include "base/diagnostic.h"
-#include "files/descriptor.h"
-#include "files/folder_exchange.h"
 #include "files/journal.h"
+#include "files/paths.h"
 #include "files/staged_target.h"
 
 namespace decant::files {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace staged;
 
-constexpr off_t kWritebackBytes = off_t{4} << 20;
-constexpr int kMostLinks = 40;
+std::string real_path(const std::string& shown) { return volume_of(shown).written_path(shown); }
 
-/// The descriptor of this process that a path such as /dev/fd/1 stands for.
-std::optional<int64_t> own_descriptor(std::string_view path) {
-  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
-    if (path.starts_with(folder)) return parse_integer(path.substr(folder.size()));
-  }
-  return std::nullopt;
-}
+void sync_folder(const std::string& folder) { volume_of(folder).sync_folder(folder); }
 
-/// One spelling for each file, with links followed, even to a file that is not there yet.
-std::string real_path(const std::string& shown) {
-  std::error_code problem;
-  fs::path path = fs::absolute(shown, problem);
-  for (int links = 0; !problem && links < kMostLinks; ++links) {
-    if (own_descriptor(path.native())) return path;
-    const fs::path next = fs::read_symlink(path, problem);
-    if (problem) {
-      path = fs::weakly_canonical(path, problem);
-      if (!problem) return path;
-    } else {
-      path = path.parent_path() / next;
-    }
-  }
-  fail(shown, problem ? problem.value() : ELOOP);
-}
-
-/// Writes to a descriptor, and has the kernel start on the disk early so that the final fsync has
-/// little left to wait for.
-class FileSink : public ByteSink {
+/// Writes to a part, and takes its bytes back unless it is closed.
+class PartSink : public ByteSink {
  public:
-  /// `ended` learns whether the bytes count.
-  FileSink(Descriptor file, std::string shown, std::function<void(bool)> ended = nullptr)
-      : file_(std::move(file)), shown_(std::move(shown)), ended_(std::move(ended)) {}
-  FileSink(const FileSink&) = delete;
-  FileSink& operator=(const FileSink&) = delete;
-  ~FileSink() override {
-    if (ended_) ended_(false);
+  PartSink(std::unique_ptr<ByteSink> file, std::shared_ptr<Part> part,
+           std::shared_ptr<std::mutex> mutex)
+      : file_(std::move(file)), part_(std::move(part)), mutex_(std::move(mutex)) {}
+  PartSink(const PartSink&) = delete;
+  PartSink& operator=(const PartSink&) = delete;
+  ~PartSink() override {
+    if (!file_) return;
+    file_.reset();
+    const std::scoped_lock lock(*mutex_);
+    part_->in_use = false;
+    if (part_->counts) {
+      quietly([&] { volume_of(part_->path).truncate(part_->path, part_->size, {}); });
+    } else {
+      discard(part_->path);
+    }
   }
 
   void write(std::string_view bytes) override {
-    write_all(file_, bytes, shown_);
-    waiting_ += static_cast<off_t>(bytes.size());
-    if (waiting_ < kWritebackBytes) return;
-    const off_t end = ::lseek(file_.number(), 0, SEEK_CUR);
-    ::sync_file_range(file_.number(), end - waiting_, waiting_, SYNC_FILE_RANGE_WRITE);
-    waiting_ = 0;
+    if (bytes.empty()) return;
+    if (!file_) throw std::logic_error("a write to a closed file");
+    file_->write(bytes);
+    written_ += static_cast<int64_t>(bytes.size());
   }
 
   void close() override {
-    if (!file_.is_open()) return;
-    if (::close(file_.release()) != 0) fail(shown_);
-    if (ended_) std::exchange(ended_, nullptr)(true);
+    if (!file_) return;
+    file_->close();
+    file_.reset();
+    const std::scoped_lock lock(*mutex_);
+    part_->in_use = false;
+    part_->counts = true;
+    part_->size += written_;
   }
 
  private:
-  Descriptor file_;
-  std::string shown_;
-  std::function<void(bool)> ended_;
-  off_t waiting_ = 0;
+  std::unique_ptr<ByteSink> file_;
+  std::shared_ptr<Part> part_;
+  std::shared_ptr<std::mutex> mutex_;
+  int64_t written_ = 0;
 };
 
 }  // namespace
@@ -102,26 +82,23 @@ struct Staging::State {
   std::unique_ptr<Journal> journal;
 
   void make_folder(const std::string& folder, const std::string& shown) {
-    if (::access(folder.c_str(), F_OK) == 0) return;
-    make_folder(folder_of(folder), shown);
+    const Volume& volume = volume_of(folder);
+    if (volume.exists(folder) || parent_of(folder) == folder) return;
+    make_folder(parent_of(folder), shown);
     if (journal) journal->record({Intent::Kind::Folder, folder});
-    if (::mkdir(folder.c_str(), ACCESSPERMS) == 0) {
-      made_folders.push_back(folder);
-    } else if (errno != EEXIST) {
-      fail(shown);
-    }
+    if (volume.add_folder(folder, Blame::writing(shown))) made_folders.push_back(folder);
   }
 
   void publish_by_journal() {
     std::vector<Intent> intents;
     std::set<std::string> folders;
     for (const auto& [path, target] : targets) {
-      folders.insert(folder_of(path));
+      folders.insert(parent_of(path));
       if (target.parts.empty()) continue;
       intents.push_back({Intent::Kind::Rename, path, target.parts[0]->path});
     }
     for (const std::string& path : removals) intents.push_back({Intent::Kind::Remove, path});
-    for (const std::string& made : made_folders) folders.insert(folder_of(made));
+    for (const std::string& made : made_folders) folders.insert(parent_of(made));
     for (const std::string& folder : folders) sync_folder(folder);
     for (const Intent& intent : intents) journal->record(intent);
     std::map<std::string, std::string> spares;
@@ -136,7 +113,7 @@ struct Staging::State {
     removals.clear();
     changed_at_once.clear();
     record->commit();
-    for (const auto& [folder, spare] : spares) exchange_folder(folder, spare, intents);
+    for (const auto& [folder, spare] : spares) volume_of(folder).exchange(folder, spare, intents);
     try {
       Journal::recover(record->path(), {});
     } catch (Error& error) {
@@ -148,36 +125,41 @@ struct Staging::State {
 Staging::Staging() : state_(std::make_shared<State>()) {}
 
 Staging::~Staging() {
-  for (const auto& [path, target] : state_->targets) undo(path, target);
-  for (const auto& [path, target, displaced] : state_->revealed | std::views::reverse) {
-    undo(path, target);
-    // Renaming one link of a file onto another leaves both.
-    if (!displaced.empty() && ::rename(displaced.c_str(), path.c_str()) == 0)
-      ::unlink(displaced.c_str());
+  bool is_undone = true;
+  const auto attempt = [&](const std::function<void()>& work) {
+    bool is_done = false;
+    quietly([&] {
+      work();
+      is_done = true;
+    });
+    is_undone = is_undone && is_done;
+  };
+  for (const auto& each : state_->targets) attempt([&] { undo(each.first, each.second); });
+  for (const Revealed& change : state_->revealed | std::views::reverse) {
+    attempt([&] { undo(change.path, change.target); });
+    if (change.displaced.empty()) continue;
+    quietly([&] {
+      // Renaming one link of a file onto another leaves both.
+      if (volume_of(change.path).move(change.displaced, change.path, {})) discard(change.displaced);
+    });
   }
-  for (const auto& folder : state_->made_folders | std::views::reverse) ::rmdir(folder.c_str());
-  if (state_->journal) ::unlink(state_->journal->path().c_str());
+  for (const auto& folder : state_->made_folders | std::views::reverse) {
+    volume_of(folder).drop_folder(folder);
+  }
+  // What a server did not let it undo is left to the next run.
+  if (state_->journal && is_undone) discard(state_->journal->path());
 }
 
 std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, bool create_folder) {
+  const Volume& volume = volume_of(shown);
+  const Blame blame = Blame::writing(shown);
   const std::string path = real_path(shown);
-  if (const auto number = own_descriptor(path)) {
-    Descriptor copy(::fcntl(static_cast<int>(*number), F_DUPFD_CLOEXEC, 0));
-    if (!copy.is_open()) fail(shown);
-    return std::make_unique<FileSink>(std::move(copy), shown);
-  }
-  if (struct stat old{}; ::stat(path.c_str(), &old) == 0) {
-    if (!S_ISREG(old.st_mode)) {
-      return std::make_unique<FileSink>(open_file(path, O_WRONLY, shown), shown);
-    }
-    // A rename would replace a read-only file without a word.
-    if (::access(path.c_str(), W_OK) != 0) fail(shown);
-  }
+  if (auto device = volume.open_device(path, blame)) return device;
 
   const std::scoped_lock lock(state_->mutex);
-  if (create_folder) state_->make_folder(folder_of(path), shown);
-  if (::access(folder_of(path).c_str(), F_OK) != 0 && errno == ENOENT) {
-    throw Error("io", "cannot write {}: there is no folder {}", shown, folder_of(path))
+  if (create_folder) state_->make_folder(parent_of(path), shown);
+  if (!volume.info(parent_of(path))) {
+    throw Error("io", "cannot write {}: there is no folder {}", shown, parent_of(path))
         .at({shown})
         .help("create the folder, or let the step create it");
   }
@@ -191,24 +173,17 @@ std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, boo
     target = {
         .shown = shown, .replaces = mode == Mode::Replace, .was_revealed = target.was_revealed};
   }
-  const bool goes_on = !target.parts.empty() && !target.parts.back()->in_use;
-  Descriptor file = goes_on ? open_file(target.parts.back()->path, O_WRONLY, shown)
-                            : create_part(path, target, state_->journal.get());
-  const auto part = target.parts.back();
-  part->in_use = true;
-  const off_t start = ::lseek(file.number(), 0, SEEK_END);
-  return std::make_unique<FileSink>(std::move(file), shown,
-                                    [state = state_, part, start](bool closed) {
-                                      const std::scoped_lock ending(state->mutex);
-                                      if (!closed)
-                                        std::ignore = ::truncate(part->path.c_str(), start);
-                                      part->in_use = false;
-                                      part->counts = part->counts || closed;
-                                    });
+  const bool goes_on =
+      !target.parts.empty() && !target.parts.back()->in_use && target.parts.back()->counts;
+  auto file = goes_on ? volume.extend_file(target.parts.back()->path, blame)
+                      : create_part(path, target, state_->journal.get());
+  target.parts.back()->in_use = true;
+  return std::make_unique<PartSink>(std::move(file), target.parts.back(),
+                                    std::shared_ptr<std::mutex>(state_, &state_->mutex));
 }
 
 bool Staging::will_exist(const std::string& path) const {
-  return ::access(path.c_str(), F_OK) == 0 || has_opened(path);
+  return volume_of(path).exists(path) || has_opened(path);
 }
 
 bool Staging::has_opened(const std::string& path) const {
@@ -234,8 +209,7 @@ std::vector<Staging::Pending> Staging::pending() const {
 
 void Staging::remove(const std::string& path) {
   // A link is deleted, and not what it leads to.
-  const fs::path given = fs::absolute(path);
-  const std::string real = fs::path(real_path(given.parent_path())) / given.filename();
+  const std::string real = child_of(real_path(parent_of(path)), name_of(path));
   const std::scoped_lock lock(state_->mutex);
   state_->removals.insert(real);
 }
@@ -287,7 +261,7 @@ void Staging::prepare() {
 void Staging::publish() {
   const std::scoped_lock lock(state_->mutex);
   for (const Revealed& change : std::exchange(state_->revealed, {})) {
-    if (!change.displaced.empty()) ::unlink(change.displaced.c_str());
+    if (!change.displaced.empty()) discard(change.displaced);
   }
   if (state_->journal) {
     state_->publish_by_journal();
@@ -296,20 +270,22 @@ void Staging::publish() {
   std::vector<std::string> published;
   std::set<std::string> folders;
   for (auto& [path, target] : state_->targets) {
-    if (!target.parts.empty() && ::rename(target.parts[0]->path.c_str(), path.c_str()) != 0) {
-      Error error = errno_error(message("cannot put {} in place", target.shown), errno);
+    try {
+      const Blame blame{message("cannot put {} in place", target.shown), target.shown};
+      if (!target.parts.empty()) put_in_place(target.parts[0]->path, path, blame);
+    } catch (Error& error) {
       if (!published.empty()) error.note("already published: " + join(published, ", "));
-      throw Error(error.at({target.shown}));
+      throw;
     }
     published.push_back(target.shown);
     target = {};
-    folders.insert(folder_of(path));
+    folders.insert(parent_of(path));
   }
   for (const std::string& path : std::exchange(state_->removals, {})) {
-    if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail(path);
-    folders.insert(folder_of(path));
+    volume_of(path).unlink(path, Blame::writing(path));
+    folders.insert(parent_of(path));
   }
-  for (const std::string& made : state_->made_folders) folders.insert(folder_of(made));
+  for (const std::string& made : state_->made_folders) folders.insert(parent_of(made));
   state_->made_folders.clear();
   for (const std::string& folder : folders) sync_folder(folder);
 }

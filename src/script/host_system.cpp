@@ -5,6 +5,7 @@
 #include "db/database.h"
 #include "files/file_system.h"
 #include "files/staging.h"
+#include "files/volume.h"
 #include "net/mail.h"
 #include "script/cells.h"
 #include "script/host.h"
@@ -79,7 +80,8 @@ void provide_reading(Engine& js, const Host& host) {
                       {"modified", js.number(static_cast<double>(info->modified_millis))}});
   });
   js.provide("absolutePath", [&](In in) {
-    return js.text((fs::current_path() / host.local_path(js.to_text(in[0]))).string());
+    const std::string path = host.local_path(js.to_text(in[0]));
+    return js.text(files::is_remote(path) ? path : (fs::current_path() / path).string());
   });
   js.provide("listFolder", [&](In in) {
     const std::string path = host.local_path(js.to_text(in[0]));
@@ -119,13 +121,20 @@ void move_file(const std::string& from, const std::string& to) {
   fs::remove(from);
 }
 
+void require_local(const std::string& path) {
+  files::check_writable_scheme(path);
+  if (!files::is_remote(path)) return;
+  throw Error("unsupported_scheme", "a script cannot change {}, which is not local", path)
+      .help("use a step or a job entry for files on HDFS");
+}
+
 /// These act at once, since the script may go on to read the file or hand it to a program.
 void provide_changes(Engine& js, const Host& host) {
   using Change = std::function<void(const std::string&, In)>;
   const auto provide = [&](const char* name, const char* verb, const Change& change) {
     js.provide(name, [&js, &host, verb, change](In in) {
       const std::string path = host.local_path(js.to_text(in[0]));
-      files::check_writable_scheme(path);
+      require_local(path);
       const std::string what = message("{} {}", verb, path);
       bool permitted = false;
       fatal_on_failure([&] { permitted = host.permits(what, false); });
@@ -139,7 +148,7 @@ void provide_changes(Engine& js, const Host& host) {
   };
   const auto target = [&js, &host](In in) {
     std::string path = host.local_path(js.to_text(in[1]));
-    files::check_writable_scheme(path);
+    require_local(path);
     return path;
   };
   provide("writeFile", "write", [&js](const std::string& path, In in) {

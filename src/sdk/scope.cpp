@@ -3,6 +3,7 @@
 #include "db/address.h"
 #include "graph/document.h"
 #include "graph/project.h"
+#include "sdk/named_cluster.h"
 #include "sdk/unset_variables.h"
 
 namespace decant {
@@ -73,7 +74,7 @@ std::string Scope::path(const Text& text) const {
 }
 
 std::string Scope::local_path(std::string_view resolved) const {
-  const std::string path = project().local_path(resolved);
+  const std::string path = without_cluster_name(project().local_path(resolved), *this);
   return document().kettle_behaviour ? path : beside(document().file, path);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/file_text.h"
 #include "base/secrets.h"
-#include "sqoop/hadoop.h"
+#include "files/hdfs/settings.h"
 #include "sqoop/tool.h"
 
 namespace decant::sqoop {
@@ -84,7 +84,7 @@ class Parser {
     } else if (name == "-fs") {
       line_.properties["fs.defaultFS"] = take(word);
     } else if (name == "-conf") {
-      line_.properties.merge(read_hadoop_settings(take(word)));
+      line_.properties.merge(files::hdfs::read_site_file(take(word)));
     } else if (name == "-jt" || name == "-files" || name == "-libjars" || name == "-archives") {
       take(word);
     } else {

@@ -1,14 +1,16 @@
 #include "sqoop/export_source.h"
 
-#include <glob.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "base/cancellation.h"
 #include "files/avro/avro_reader.h"
 #include "files/file_system.h"
 #include "files/parquet/parquet_reader.h"
+#include "files/paths.h"
 #include "sqoop/text_records.h"
 
 namespace decant::sqoop {
@@ -18,12 +20,42 @@ bool is_hidden(const files::FileInfo& file) {
   return file.name().starts_with('_') || file.name().starts_with('.');
 }
 
+/// "a{b,c}" gives "ab" and "ac".
+Words without_braces(const std::string& pattern) {
+  const size_t end = pattern.find('}');
+  const size_t start = pattern.rfind('{', end);
+  if (end == std::string::npos || start == std::string::npos) return {pattern};
+  std::set<std::string> patterns;
+  for (const std::string& choice : split(pattern.substr(start + 1, end - start - 1), ",")) {
+    const Words more = without_braces(pattern.substr(0, start) + choice + pattern.substr(end + 1));
+    patterns.insert(more.begin(), more.end());
+  }
+  return {patterns.begin(), patterns.end()};
+}
+
+/// Of an absolute pattern without braces.
+Words plain_matches_of(const std::string& pattern) {
+  const files::FileSystem& disk = files::file_system_of(pattern);
+  if (pattern.find_first_of("*?[", files::origin_of(pattern).size()) == std::string::npos) {
+    return disk.info(pattern) ? Words{pattern} : Words();
+  }
+  const std::string name = files::name_of(pattern);
+  Words matches;
+  for (const std::string& folder : plain_matches_of(files::parent_of(pattern))) {
+    if (const auto found = disk.info(folder); !found || !found->is_folder) continue;
+    for (const files::FileInfo& file : disk.list(folder)) {
+      if (fnmatch(name.c_str(), file.name().c_str(), FNM_PERIOD) == 0) matches.push_back(file.path);
+    }
+  }
+  return matches;
+}
+
 Words matches_of(const std::string& pattern) {
-  glob_t found{};
-  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, globfree);
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs yet
-  if (glob(pattern.c_str(), GLOB_BRACE, nullptr, &found) != 0) return {};
-  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
+  Words matches;
+  for (const std::string& plain : without_braces(pattern)) {
+    std::ranges::copy(plain_matches_of(plain), std::back_inserter(matches));
+  }
+  return matches;
 }
 
 void add_folder(const std::string& folder, Words& paths) {

@@ -2,9 +2,10 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <pugixml.hpp>
 
-#include "base/file_text.h"
+#include "files/hdfs/address.h"
+#include "files/hdfs/hdfs_volume.h"
+#include "files/paths.h"
 
 namespace decant::sqoop {
 namespace {
@@ -16,7 +17,7 @@ CommandLine::Values site_settings(const char* folder_variable, const char* home_
   if (folder == nullptr && home == nullptr) return {};
   const std::string path = folder != nullptr ? message("{}/{}", folder, name)
                                              : message("{}/{}/{}", home, below_home, name);
-  return std::filesystem::exists(path) ? read_hadoop_settings(path) : CommandLine::Values();
+  return std::filesystem::exists(path) ? files::hdfs::read_site_file(path) : CommandLine::Values();
 }
 
 /// Empty for none.
@@ -25,18 +26,19 @@ std::string scheme_of(std::string_view path) {
   return colon < path.find('/') ? to_lower(path.substr(0, colon)) : "";
 }
 
-}  // namespace
-
-CommandLine::Values read_hadoop_settings(const std::string& path) {
-  const std::string text = read_whole_file(path);
-  pugi::xml_document document;
-  if (const auto result = document.load_buffer(text.data(), text.size()); !result)
-    throw Error("bad_xml", "the settings are not XML: {}", result.description()).at({path});
-  CommandLine::Values settings;
-  for (const pugi::xml_node property : document.document_element().children("property"))
-    settings[std::string(trim(property.child_value("name")))] = trim(property.child_value("value"));
-  return settings;
+/// A relative path is below the user's home folder, and "hdfs:///a" is on the default cluster.
+std::string on_cluster(std::string path, const std::string& home) {
+  const std::string cluster(files::origin_of(home));
+  if (scheme_of(path).empty()) {
+    path = path.starts_with('/') ? cluster + path
+                                 : files::child_of(files::hdfs::home_folder(cluster), path);
+  }
+  const files::hdfs::Address address(path);
+  if (address.authority.empty() && files::is_remote(home)) path = cluster + address.path;
+  return files::volume_of(path).real_path(path);
 }
+
+}  // namespace
 
 std::optional<std::string> setting(const CommandLine& line, std::string_view name) {
   CommandLine::Values all = line.properties;
@@ -56,11 +58,12 @@ std::string resolve_path(const std::string& written, const CommandLine& line,
   const std::string home =
       setting(line, "fs.defaultFS").value_or(setting(line, "fs.default.name").value_or(""));
   const std::string mapped = project.local_path(written);
-  const std::string scheme =
-      scheme_of(mapped != written || !scheme_of(written).empty() ? mapped : home);
-  if (!scheme.empty() && scheme != "file") {
+  const bool follows_home = mapped == written && scheme_of(written).empty();
+  const std::string& place = follows_home ? home : mapped;
+  if (files::is_remote(place)) return on_cluster(mapped, home);
+  if (const std::string scheme = scheme_of(place); !scheme.empty() && scheme != "file") {
     throw Error("unsupported_scheme", "{} is on {}, which decant does not reach", written, scheme)
-        .note(scheme_of(written).empty() ? "fs.defaultFS is " + home : "only local paths work")
+        .note(follows_home ? "fs.defaultFS is " + home : "only local paths and HDFS work")
         .help("for a local folder, write file:///PATH or give -fs file:///");
   }
   std::string path = std::filesystem::absolute(mapped).lexically_normal();

@@ -1,7 +1,7 @@
 #include "copy/files/position_file.h"
 
-#include "base/file_text.h"
 #include "copy/files/stored_table.h"
+#include "files/volume.h"
 
 namespace decant::copy {
 namespace {
@@ -19,8 +19,9 @@ std::string heading(const std::string& key) {
 
 state::StoredPosition read_position(const TablePlace& place, const std::string& key) {
   const std::string path = path_of(place, key);
-  if (::access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)) return {key};
-  const std::string text = read_whole_file(path);
+  const files::Volume& volume = files::volume_of(path);
+  if (!volume.info(path)) return {key};
+  const std::string text = volume.read_whole(path);
   const std::string start = heading(key);
   const size_t end = text.find('\n', start.size());
   if (text.starts_with(start) && end != std::string::npos) {

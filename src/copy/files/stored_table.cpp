@@ -6,11 +6,11 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
-#include "base/file_text.h"
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
 #include "copy/files/shape_record.h"
 #include "files/file_system.h"
+#include "files/volume.h"
 
 namespace decant::copy {
 namespace {
@@ -61,8 +61,8 @@ StoredTable::StoredTable(const TablePlace& place) {
   std::shared_ptr<const Layout> layout;
   const std::vector<files::FileInfo> found = list_data(place);
   if (const std::string path = place.record("shape");
-      !found.empty() && ::access(path.c_str(), F_OK) == 0) {
-    version_ = read_whole_file(path);
+      !found.empty() && files::volume_of(path).exists(path)) {
+    version_ = files::volume_of(path).read_whole(path);
     record = ShapeRecord::parse(version_, path);
     layout = layout_of(*record);
   }

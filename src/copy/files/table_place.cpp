@@ -1,20 +1,16 @@
 #include "copy/files/table_place.h"
 
-#include <filesystem>
-
 #include "base/cancellation.h"
-#include "files/journal.h"
+#include "files/paths.h"
 #include "files/sheets/workbook.h"
-#include "files/staging.h"
+#include "files/volume.h"
 
 namespace decant::copy {
 namespace {
 
-namespace fs = std::filesystem;
 using files::Lock;
 
 constexpr std::string_view kRecords = "_decant";
-constexpr std::chrono::milliseconds kRetry{50};
 
 constexpr std::array<std::pair<std::string_view, FileFormat>, 13> kExtensions = {{
     {".parquet", FileFormat::Parquet},
@@ -48,7 +44,7 @@ char escaped_at(std::string_view text) {
   return 0;
 }
 
-bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+bool exists(const std::string& path) { return files::volume_of(path).exists(path); }
 
 }  // namespace
 
@@ -67,8 +63,9 @@ std::string_view extension_of(FileFormat format) {
 }
 
 bool is_single_file(const std::string& path) {
-  std::error_code ignored;
-  return format_by_name(path) != FileFormat::Unset && !fs::is_directory(path, ignored);
+  if (format_by_name(path) == FileFormat::Unset) return false;
+  const auto found = files::file_system_of(path).info(path);
+  return !found || !found->is_folder;
 }
 
 bool is_data_name(std::string_view name) {
@@ -86,7 +83,10 @@ std::string table_of_folder(std::string_view name) {
 }
 
 TablePlace::TablePlace(const std::string& folder, std::string name, bool is_file)
-    : folder_(folder), name_(std::move(name)), data_(fs::path(folder) / name_), is_file_(is_file) {}
+    : folder_(folder),
+      name_(std::move(name)),
+      data_(files::child_of(folder, name_)),
+      is_file_(is_file) {}
 
 TablePlace TablePlace::in_folder(const std::string& folder, const std::string& table) {
   if (table.empty() || table.find('\0') != std::string::npos) {
@@ -102,18 +102,19 @@ TablePlace TablePlace::in_folder(const std::string& folder, const std::string& t
 }
 
 TablePlace TablePlace::of_file(const std::string& path) {
-  return {fs::path(path).parent_path(), fs::path(path).filename(), true};
+  const bool is_bare = path.find('/') == std::string::npos;
+  return {is_bare ? "" : files::parent_of(path), files::name_of(path), true};
 }
 
 std::string TablePlace::record(std::string_view kind) const {
-  return fs::path(folder_) / kRecords / message("{}.{}", name_, kind);
+  return files::child_of(folder_, message("{}/{}.{}", kRecords, name_, kind));
 }
 
 void TablePlace::recover() const {
-  const fs::path records = fs::absolute(record("journal")).parent_path();
-  files::Staging::recover(
-      record("journal"),
-      {records, records.parent_path(), fs::weakly_canonical(fs::absolute(data_)).parent_path()});
+  const std::string records = files::parent_of(record("journal"));
+  const std::string data = files::volume_of(data_).real_path(data_);
+  files::Staging::recover(record("journal"),
+                          {records, files::parent_of(records), files::parent_of(data)});
 }
 
 Lock TablePlace::gate(const std::stop_token& stop) const { return {record("gate"), stop}; }
@@ -121,8 +122,9 @@ Lock TablePlace::gate(const std::stop_token& stop) const { return {record("gate"
 std::optional<Lock> TablePlace::steady(const std::stop_token& stop) const {
   const std::string path = record("gate");
   if (!exists(path) && !exists(record("journal"))) return std::nullopt;
-  const bool may_write = ::access(fs::path(path).parent_path().c_str(), W_OK) == 0 &&
-                         (!exists(path) || ::access(path.c_str(), W_OK) == 0);
+  const files::Volume& volume = files::volume_of(path);
+  const bool may_write =
+      volume.is_writable(files::parent_of(path)) && (!exists(path) || volume.is_writable(path));
   const auto kind = may_write ? Lock::Kind::Exclusive : Lock::Kind::Shared;
   Lock lock(path, stop, kind);
   if (!exists(record("journal"))) return lock;
@@ -138,12 +140,13 @@ std::optional<Lock> TablePlace::steady(const std::stop_token& stop) const {
 }
 
 Lock TablePlace::hold(const std::stop_token& stop, const Log& log) const {
-  const fs::path records = fs::absolute(record("lock")).parent_path();
-  if (std::error_code problem; fs::create_directories(records, problem)) {
-    files::sync_folder(records.parent_path());
-    files::sync_folder(records.parent_path().parent_path());
-  } else if (problem) {
-    throw errno_error(message("cannot write {}", records.native()), problem.value()).at({data_});
+  const std::string records = files::parent_of(record("lock"));
+  const files::Volume& volume = files::volume_of(records);
+  if (!volume.exists(records)) {
+    volume.make_folder(records);
+    const std::string folder = volume.real_path(files::parent_of(records));
+    volume.sync_folder(folder);
+    volume.sync_folder(files::parent_of(folder));
   }
   for (bool first = true;; first = false) {
     {
@@ -155,7 +158,7 @@ Lock TablePlace::hold(const std::stop_token& stop, const Log& log) const {
       }
     }
     if (first) log.basic(message("waiting for another run that writes {}", data_));
-    sleep_unless_stopped(kRetry, stop);
+    sleep_unless_stopped(volume.lock_pause(), stop);
   }
 }
 

@@ -1,6 +1,6 @@
-#include "base/file_text.h"
 #include "db/database.h"
 #include "db/open_transaction.h"
+#include "files/volume.h"
 #include "sdk/entry.h"
 #include "sdk/unset_variables.h"
 
@@ -65,8 +65,8 @@ void declare(SqlOptions& sql, Options& options) {
 
 void run(const SqlOptions& options, EntryContext& context, Result& result) {
   std::string script = options.file.empty() ? options.sql.raw
-                                            : read_text_file(context.path(options.file),
-                                                             context.conventions().charset);
+                                            : files::read_text(context.path(options.file),
+                                                               context.conventions().charset);
   if (options.use_variables == Switch::On) script = resolve_every_variable(script, context);
   if (trim(script).empty()) return;
 

@@ -43,7 +43,7 @@ void run(const CopyOptions& options, EntryContext& context, Result& result) {
 
 void describe(EntrySpec<CopyOptions>& entry) {
   entry.name = "copy_files";
-  entry.kettle = "COPY_FILES";
+  entry.kettle = "COPY_FILES|HadoopCopyFilesPlugin";
   entry.summary = "Copies files. Each copy appears whole.";
   entry.example = "- copy_files: [{from: out, to: backup, matching: '.*\\.csv'}]";
   entry.side_effects = true;

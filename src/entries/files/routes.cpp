@@ -1,5 +1,7 @@
 #include "entries/files/routes.h"
 
+#include "sdk/named_cluster.h"
+
 namespace decant {
 namespace {
 
@@ -19,7 +21,12 @@ void declare_route(Routes::Route& route, Options& options) {
   options.text(route.matching, "matching")
       .xml("wildcard")
       .help("In a folder, a regular expression that a file's whole name must match.");
-  options.passes_over("source_configuration_name|destination_configuration_name");
+  options.text(route.from_cluster, "from_cluster")
+      .xml("source_configuration_name")
+      .help("The named Hadoop cluster that `from` is on.");
+  options.text(route.to_cluster, "to_cluster")
+      .xml("destination_configuration_name")
+      .help("The one that `to` is on.");
 }
 
 /// Kettle's dialog writes "EMPTY_SOURCE_URL-0-" before a path that names no cluster.
@@ -41,11 +48,13 @@ std::vector<Resolved> resolve_routes(const Routes& routes, const FileWork& work)
     for (const auto& row : work.rows(3)) written.push_back({row[0], row[1], row[2]});
   }
   std::vector<Resolved> resolved;
-  for (const auto& [from, to, matching] : written) {
+  for (const auto& [from, to, matching, from_cluster, to_cluster] : written) {
     if (from.empty() || to.empty()) {
       work.context().log().warn("a line without a source or a destination is skipped");
     } else {
-      resolved.push_back({work.path(from), work.path(to), work.text(matching)});
+      resolved.push_back({work.path(on_cluster(from, from_cluster, work.context())),
+                          work.path(on_cluster(to, to_cluster, work.context())),
+                          work.text(matching)});
     }
   }
   return resolved;
@@ -100,6 +109,8 @@ void declare_routes(Routes& routes, std::string_view empty_folders_tag, Options&
     for (Routes::Route& route : routes.listed) {
       drop_dialog_mark(route.from);
       drop_dialog_mark(route.to);
+      drop_cluster_mark(route.from_cluster);
+      drop_cluster_mark(route.to_cluster);
     }
   });
 }

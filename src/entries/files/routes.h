@@ -11,6 +11,8 @@ struct Routes {
     Text from;
     Text to;
     Text matching;
+    std::string from_cluster;
+    std::string to_cluster;
   };
 
   std::vector<Route> listed;

@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "files/file_system.h"
+#include "files/paths.h"
 #include "files/regex.h"
 #include "files/xml/xml_events.h"
 #include "files/xml/xml_text.h"
@@ -88,7 +89,7 @@ std::vector<files::FileInfo> files_at(const Place& place, bool subfolders, const
   const files::Regex pattern(place.matching.empty() ? ".*" : scope.resolve(place.matching));
   std::erase_if(found, [&](const files::FileInfo& file) {
     const bool by_name = !scope.conventions().kettle && pattern.matches(file.name());
-    return !by_name && !pattern.matches("file://" + file.path);
+    return !by_name && !pattern.matches(files::uri_of(file.path));
   });
   std::ranges::sort(found, {}, &files::FileInfo::path);
   return found;

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <openssl/evp.h>
 #include <zlib.h>
 
@@ -6,7 +5,7 @@
 
 #include "expr/functions/family.h"
 #include "expr/well_formed.h"
-#include "files/descriptor.h"
+#include "files/walk.h"
 #include "values/unicode.h"
 
 namespace decant::expr {
@@ -18,21 +17,17 @@ constexpr size_t kLargestContent = size_t{1} << 30;
 
 class InputFile {
  public:
-  explicit InputFile(std::string path)
-      : path_(std::move(path)), file_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (!exists() && errno != ENOENT && errno != ENOTDIR) {
-      throw errno_error("cannot open " + path_, errno);
-    }
+  explicit InputFile(std::string path) : path_(std::move(path)) {
+    if (files::find_info(path_)) file_ = files::file_system_of(path_).open(path_);
   }
 
-  bool exists() const { return file_.is_open(); }
+  bool exists() const { return file_ != nullptr; }
 
   /// Empty at the end. It lasts until the next call.
   std::string_view next_chunk() {
-    char* room = buffer_.room(kChunkBytes);
-    const ssize_t count = ::read(file_.number(), room, kChunkBytes);
-    if (count < 0) throw errno_error("cannot read " + path_, errno);
-    return {room, static_cast<size_t>(count)};
+    buffer_.clear();
+    file_->append_to(buffer_, kChunkBytes);
+    return buffer_.view();
   }
 
   std::string content() {
@@ -46,7 +41,7 @@ class InputFile {
 
  private:
   std::string path_;
-  files::Descriptor file_;
+  std::unique_ptr<files::ByteSource> file_;
   Bytes buffer_;
 };
 

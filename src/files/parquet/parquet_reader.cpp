@@ -9,6 +9,8 @@
 #include <charconv>
 #include <limits>
 
+#include "files/parquet/ranged_file.h"
+#include "files/volume.h"
 #include "values/batch.h"
 #include "values/calendar.h"
 #include "values/digits.h"
@@ -21,6 +23,8 @@ using Logical = parquet::LogicalType;
 using Physical = parquet::Type;
 
 constexpr int64_t kReadAheadBytes = int64_t{64} << 10;
+/// There each read is a request of its own.
+constexpr int64_t kRemoteReadAheadBytes = int64_t{4} << 20;
 /// Rows are read in steps that start this small, since a single one may be large.
 constexpr size_t kFirstStep = 16;
 constexpr int64_t kJulianDayOf1970 = 2'440'588;
@@ -276,10 +280,11 @@ struct ParquetReader::State {
 ParquetReader::ParquetReader(const std::string& path) : state_(std::make_unique<State>(path)) {
   parquet::ReaderProperties properties;
   properties.enable_buffered_stream();
-  properties.set_buffer_size(kReadAheadBytes);
+  properties.set_buffer_size(is_remote(path) ? kRemoteReadAheadBytes : kReadAheadBytes);
   properties.set_page_checksum_verification(true);
   try {
-    state_->file = parquet::ParquetFileReader::OpenFile(path, false, properties);
+    state_->file = is_remote(path) ? parquet::ParquetFileReader::Open(ranged_file(path), properties)
+                                   : parquet::ParquetFileReader::OpenFile(path, false, properties);
   } catch (const parquet::ParquetException& problem) {
     throw damaged(path, problem);
   }

@@ -1,42 +1,46 @@
 #include "sqoop/import/folder.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <filesystem>
 #include <ranges>
 
 #include "base/cancellation.h"
+#include "files/paths.h"
+#include "files/volume.h"
 
 namespace decant::sqoop {
 namespace {
 
-namespace fs = std::filesystem;
+using files::child_of;
+using files::name_of;
+using files::parent_of;
+using files::volume_of;
 
 constexpr std::string_view kRecords = "_sqoop";
 
-bool can_make(fs::path folder) {
-  while (!fs::exists(folder)) folder = folder.parent_path();
-  return ::access(folder.c_str(), W_OK) == 0;
+bool can_make(std::string folder) {
+  const files::Volume& volume = volume_of(folder);
+  while (!volume.info(folder) && folder != parent_of(folder)) folder = parent_of(folder);
+  return volume.is_writable(folder);
 }
 
 /// A warehouse should hold nothing but tables, so their records go beside it where they can.
 /// Whichever place has been used stays in use, however the folder is named.
-fs::path records_of(const fs::path& folder, bool is_in_warehouse) {
-  const fs::path warehouse = folder.parent_path();
-  fs::path inner = warehouse / kRecords / folder.filename();
-  const fs::path outer = warehouse.parent_path() / kRecords /
-                         (warehouse.filename().native() + "%2F" + folder.filename().native());
-  std::error_code unreadable;
-  if (fs::exists(inner, unreadable)) return inner;
-  return fs::exists(outer, unreadable) || (is_in_warehouse && can_make(outer)) ? outer : inner;
+std::string records_of(const std::string& folder, bool is_in_warehouse) {
+  const files::Volume& volume = volume_of(folder);
+  const std::string warehouse = parent_of(folder);
+  std::string inner = child_of(warehouse, message("{}/{}", kRecords, name_of(folder)));
+  const std::string own_name = warehouse == parent_of(warehouse) ? "" : name_of(warehouse);
+  const std::string outer =
+      child_of(parent_of(warehouse), message("{}/{}%2F{}", kRecords, own_name, name_of(folder)));
+  if (volume.exists(inner)) return inner;
+  return volume.exists(outer) || (is_in_warehouse && can_make(outer)) ? outer : inner;
 }
 
 /// One more than the highest in a name such as "part-r-00007.gz".
 int64_t next_number(const Folder& folder) {
   int64_t next = 0;
   for (const std::string& path : folder.data_files()) {
-    const std::string name = fs::path(path).filename();
+    const std::string name = name_of(path);
     const size_t mark = std::min(name.rfind("-m-"), name.rfind("-r-"));
     if (mark == std::string::npos && !name.starts_with("part-")) continue;
     const std::string rest = name.substr(mark != std::string::npos ? mark + 3 : 5);
@@ -64,32 +68,36 @@ class CountingSink final : public files::ByteSink {
 
 }  // namespace
 
-Folder::Folder(const std::string& path, bool is_in_warehouse) : path_(fs::weakly_canonical(path)) {
-  if (path_ == "/" || fs::path(path_).filename() == kRecords)
+Folder::Folder(const std::string& path, bool is_in_warehouse)
+    : path_(volume_of(path).real_path(path)) {
+  if (path_ == parent_of(path_) || name_of(path_) == kRecords)
     throw usage_error(message("{} cannot be a folder of part files", path_));
   records_ = records_of(path_, is_in_warehouse);
 }
 
-bool Folder::exists() const { return fs::exists(path_); }
+bool Folder::exists() const { return volume_of(path_).info(path_).has_value(); }
 
 std::vector<std::string> Folder::data_files() const {
-  if (!exists()) return {};
-  if (!fs::is_directory(path_))
+  const auto found = volume_of(path_).info(path_);
+  if (!found) return {};
+  if (!found->is_folder && found->is_readable)
     throw Error("not_a_folder", "{} is a file, and not a folder", path_);
   std::vector<std::string> paths;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-    if (entry.path().filename().native().find_first_of("._") != 0) paths.push_back(entry.path());
+  for (const files::FileInfo& entry : volume_of(path_).entries(path_)) {
+    if (entry.name().find_first_of("._") != 0) paths.push_back(entry.path);
   }
   std::ranges::sort(paths);
   return paths;
 }
 
 std::vector<std::string> Folder::records_of_siblings(std::string_view name) const {
-  std::multimap<fs::file_time_type, std::string, std::greater<>> by_age;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(fs::path(records_).parent_path(), missing)) {
-    const fs::file_time_type written = fs::last_write_time(entry.path() / name, missing);
-    if (!missing && entry.path() != records_) by_age.emplace(written, entry.path() / name);
+  const files::Volume& volume = volume_of(records_);
+  if (!volume.exists(parent_of(records_))) return {};
+  std::multimap<int64_t, std::string, std::greater<>> by_age;
+  for (const files::FileInfo& entry : volume.entries(parent_of(records_))) {
+    const std::string path = child_of(entry.path, name);
+    if (entry.path == records_ || !volume.exists(path)) continue;
+    if (const auto file = volume.info(path)) by_age.emplace(file->modified_millis, path);
   }
   std::vector<std::string> paths;
   std::ranges::copy(by_age | std::views::values, std::back_inserter(paths));
@@ -98,20 +106,18 @@ std::vector<std::string> Folder::records_of_siblings(std::string_view name) cons
 
 void Folder::hold(const Session& session) {
   if (lock_) return;
-  std::error_code problem;
-  fs::create_directories(records_, problem);
-  if (problem) throw errno_error(message("cannot make the folder {}", records_), problem.value());
+  volume_of(records_).make_folder(records_);
   lock_.emplace(record("lock"), session.stop, files::Lock::Kind::Exclusive, [&] {
     has_waited_ = true;
     session.info("tool.ImportTool", "Waiting for another run that writes " + path_);
   });
-  files::Staging::recover(record("journal"), {fs::path(path_).parent_path(), records_});
+  files::Staging::recover(record("journal"), {parent_of(path_), records_});
 }
 
 void Folder::settle() const {
-  if (lock_ || !fs::exists(record("journal"))) return;
+  if (lock_ || !volume_of(records_).exists(record("journal"))) return;
   if (const auto lock = files::Lock::try_take(record("lock")))
-    files::Staging::recover(record("journal"), {fs::path(path_).parent_path(), records_});
+    files::Staging::recover(record("journal"), {parent_of(path_), records_});
 }
 
 FolderChange::FolderChange(const Folder& folder, const PartFormat& format, std::string stem,
@@ -127,7 +133,8 @@ PartFile& FolderChange::file(size_t part) {
   if (file) return *file;
   const std::string path =
       message("{}/{}-{:05}{}", folder_.path(), stem_, first_number_ + part, format_.extension());
-  if (appends_ && fs::exists(path)) throw Error("target_exists", "{} exists already", path);
+  if (appends_ && volume_of(path).exists(path))
+    throw Error("target_exists", "{} exists already", path);
   file = format_.create(std::make_unique<CountingSink>(
       staging_.open(path, files::Staging::Mode::Replace, true), bytes_));
   return *file;
@@ -142,15 +149,19 @@ void FolderChange::finish_files(size_t count) {
   for (const auto& [part, file] : files_) file->close();
   if (appends_) return;
   put(folder_.path() + "/_SUCCESS", "");
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_.path())) {
-    if (!entry.is_symlink() && entry.is_directory()) {
-      old_folders_.push_back(entry.path());
-    } else if (!files::is_staged_name(entry.path().filename().native()) &&
-               !staging_.has_opened(entry.path())) {
-      staging_.remove(entry.path());
+  remove_old_files(folder_.path());
+  staging_.change_at_once(folder_.path());
+}
+
+void FolderChange::remove_old_files(const std::string& folder) {
+  for (const files::FileInfo& entry : volume_of(folder).entries(folder)) {
+    if (entry.is_folder) {
+      old_folders_.push_back(entry.path);
+      remove_old_files(entry.path);
+    } else if (!staging_.has_opened(entry.path)) {
+      staging_.remove(entry.path);
     }
   }
-  staging_.change_at_once(folder_.path());
 }
 
 void FolderChange::put_record(std::string_view name, std::string_view text) {
@@ -158,8 +169,9 @@ void FolderChange::put_record(std::string_view name, std::string_view text) {
 }
 
 void FolderChange::remove_records(std::string_view extension) {
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_.record(""))) {
-    if (entry.path().extension() == extension) staging_.remove(entry.path());
+  const std::string records = folder_.record("");
+  for (const files::FileInfo& entry : volume_of(records).entries(records)) {
+    if (entry.path.ends_with(extension)) staging_.remove(entry.path);
   }
 }
 
@@ -173,7 +185,8 @@ void FolderChange::publish(const std::stop_token& stop) {
   staging_.prepare();
   throw_if_stopped(stop);
   staging_.publish();
-  for (const std::string& folder : old_folders_ | std::views::reverse) ::rmdir(folder.c_str());
+  for (const std::string& folder : old_folders_ | std::views::reverse)
+    volume_of(folder).drop_folder(folder);
 }
 
 }  // namespace decant::sqoop

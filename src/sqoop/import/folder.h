@@ -57,6 +57,7 @@ class FolderChange {
 
  private:
   PartFile& file(size_t part);
+  void remove_old_files(const std::string& folder);
   void put(const std::string& path, std::string_view text);
 
   const Folder& folder_;

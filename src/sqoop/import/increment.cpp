@@ -1,13 +1,14 @@
 #include "sqoop/import/increment.h"
 
-#include <filesystem>
 #include <ranges>
 
-#include "base/file_text.h"
 #include "copy/database/catalog.h"
 #include "copy/database/sql_type.h"
 #include "copy/table_copy.h"
 #include "db/sql_text.h"
+#include "files/transfer.h"
+#include "files/volume.h"
+#include "files/walk.h"
 #include "sqoop/import/java_text.h"
 #include "state/row_hash.h"
 #include "values/iso_8601.h"
@@ -99,8 +100,8 @@ std::string Increment::text_of(Mark mark) const {
 }
 
 std::optional<Increment::Record> Increment::read_record(const std::string& path) {
-  if (!std::filesystem::exists(path)) return std::nullopt;
-  const Words lines = split(read_whole_file(path), "\n");
+  if (!files::find_info(path)) return std::nullopt;
+  const Words lines = split(files::volume_of(path).read_whole(path), "\n");
   if (lines.size() < 4 || lines[0] != kHeading)
     throw Error("bad_position", "cannot understand the position in {}", path).at({path});
   return Record{lines[1], lines[2], join({lines.begin() + 3, lines.end()}, "\n")};
@@ -120,8 +121,8 @@ std::string Increment::find_position() const {
   const std::optional<Mark> given = mark_of(given_);
   if (record && given == mark_of(record->printed)) return record->position;
   if (!record || folder_.data_files().empty()) return position_of_sibling();
-  const bool was_untold = folder_.has_waited() ||
-                          std::filesystem::exists(folder_.record(record_name_).append(kUnreported));
+  const bool was_untold =
+      folder_.has_waited() || files::find_info(folder_.record(record_name_).append(kUnreported));
   return was_untold && given == mark_of(record->given) ? record->position : rewound(*record);
 }
 
@@ -173,7 +174,7 @@ void Increment::stage_move(const std::string& position, FolderChange& change) co
 }
 
 void Increment::note_reported() const {
-  std::filesystem::remove(folder_.record(record_name_).append(kUnreported));
+  files::delete_file(folder_.record(record_name_).append(kUnreported));
 }
 
 }  // namespace decant::sqoop

@@ -1,11 +1,10 @@
 #include "sqoop/import/key_merge.h"
 
-#include <filesystem>
-
 #include "base/cancellation.h"
-#include "base/file_text.h"
 #include "copy/database/row_label.h"
 #include "engine/run.h"
+#include "files/volume.h"
+#include "files/walk.h"
 
 namespace decant::sqoop {
 namespace {
@@ -53,7 +52,7 @@ void KeyMerge::add(const Batch& encoded, Age age) {
 
 void KeyMerge::add(const Folder& folder, Age age) {
   for (const std::string& path : folder.data_files()) {
-    if (std::filesystem::is_directory(path))
+    if (const auto file = files::find_info(path); file && file->is_folder)
       throw Error("nested_folder", "{} is a folder, whose rows cannot be merged", path);
     try {
       format_.read(path, session_.runtime.batch_rows, [&](const Batch& rows) { add(rows, age); });
@@ -96,8 +95,8 @@ void KeyMerge::write_to(FolderChange& change, bool new_keys_may_repeat) {
 
 std::optional<TextLayout> TextLayout::of(const Folder& folder) {
   const std::string path = folder.record(kRecord);
-  if (!std::filesystem::exists(path)) return std::nullopt;
-  Words lines = split(read_whole_file(path), "\n");
+  if (!files::find_info(path)) return std::nullopt;
+  Words lines = split(files::volume_of(path).read_whole(path), "\n");
   if (lines.size() <= kLinesBeforeColumns || lines[0] != kHeading)
     throw Error("bad_record", "cannot understand {}", path).at({path});
   for (std::string& line : lines) line = replace_all(replace_all(line, "%0A", "\n"), "%25", "%");

@@ -1,11 +1,10 @@
 #include "steps/database/position_store.h"
 
-#include <filesystem>
-
-#include "base/file_text.h"
 #include "db/rows/table.h"
 #include "files/lock.h"
+#include "files/paths.h"
 #include "files/staging.h"
+#include "files/volume.h"
 #include "graph/transformation.h"
 #include "sdk/database_link.h"
 #include "sdk/step.h"
@@ -65,12 +64,13 @@ class FileStore : public PositionStore {
           .help("leave out `position_file`, so that the position is kept there");
     }
     const std::string journal = path + ".journal";
-    std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
+    const files::Volume& volume = files::volume_of(path);
+    volume.make_folder(files::parent_of(path));
     // Locked until the run has published its files.
     context.share_in_run(journal, std::make_shared<files::Lock>(path + ".lock", context.stop()));
     files::Staging::recover(journal);
     context.staging().keep_journal(journal);
-    if (std::filesystem::exists(path)) text_ = read_whole_file(path);
+    if (volume.info(path)) text_ = volume.read_whole(path);
   }
 
   const std::string& text() const override { return text_; }

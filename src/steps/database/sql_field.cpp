@@ -1,4 +1,4 @@
-#include "base/file_text.h"
+#include "files/volume.h"
 #include "sdk/row_writer.h"
 #include "steps/database/command.h"
 #include "steps/database/table_options.h"
@@ -114,7 +114,7 @@ Bound bind(const SqlFieldOptions& options, BindContext& context) {
   const auto script_of = [&context, names_file = options.names_file](std::string_view text) {
     if (text.empty()) throw Error("bad_value", "the row holds no SQL");
     if (!names_file) return std::string(text);
-    return read_text_file(context.local_path(text), context.conventions().charset);
+    return files::read_text(context.local_path(text), context.conventions().charset);
   };
   const SqlFieldPlan plan{options, CountFields(options.counts, *context.input(), context),
                           context.conventions(), context.has_error_hop(), script_of};

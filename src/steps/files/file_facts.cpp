@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "files/paths.h"
 #include "values/conversion.h"
 
 namespace decant {
@@ -68,7 +69,7 @@ Value FileFacts::value_of(const Fact& fact, const files::FileInfo& file) {
     case Kind::RootUri:
       break;
   }
-  return Value::of_text(path.starts_with('/') ? "file:///" : path.substr(0, path.rfind("!/") + 2));
+  return Value::of_text(files::root_uri_of(path));
 }
 
 Field added_field(const std::string& name, Type type, int length, const Scope& scope) {

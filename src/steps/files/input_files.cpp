@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "files/regex.h"
+#include "sdk/named_cluster.h"
 
 namespace decant {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 /// A choice with its variables resolved.
 class Search {
  public:
-  Search(const FileChoice& choice, const Scope& scope) : path_(scope.path(choice.path)) {
+  Search(const FileChoice& choice, const Scope& scope)
+      : path_(scope.path(on_cluster(choice.path, choice.cluster, scope))) {
     const std::string matching = scope.resolve(choice.matching);
     const std::string except = scope.resolve(choice.except);
     if (!matching.empty()) matching_.emplace(matching);

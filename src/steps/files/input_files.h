@@ -13,6 +13,8 @@ struct FileChoice {
   Text except;
   bool required = true;
   bool subfolders = false;
+  /// Kettle's named cluster, which only `read_text` has an option for.
+  std::string cluster;
 };
 
 void declare_file_choice(FileChoice& choice, Options& options);

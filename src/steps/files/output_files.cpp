@@ -1,12 +1,10 @@
 #include "steps/files/output_files.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <mutex>
 
-#include "files/descriptor.h"
 #include "files/file_system.h"
+#include "files/volume.h"
 #include "steps/files/output_name.h"
 
 namespace decant {
@@ -26,9 +24,10 @@ std::string name_suffix(const WriteTextOptions& text, const BindContext& context
 }
 
 bool has_unended_line(const files::FileInfo& file, std::string_view line_end) {
-  const files::Descriptor input(::open(file.path.c_str(), O_RDONLY | O_CLOEXEC));
+  const files::Volume& volume = files::volume_of(file.path);
   char last = 0;
-  if (line_end.empty() || ::pread(input.number(), &last, 1, file.size - 1) != 1) return false;
+  if (line_end.empty() || !file.is_readable || file.is_folder) return false;
+  if (volume.open_range(file.path, file.size - 1, 1)->read(&last, 1) != 1) return false;
   return last != line_end.back() && last != '\n';
 }
 

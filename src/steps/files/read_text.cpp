@@ -83,7 +83,10 @@ class ReadText : public Step {
     std::unique_ptr<files::ByteSink> bad_lines;
   };
 
-  bool matches_header() const { return !kettle_ && !is_fixed_ && text_.header > 0; }
+  bool matches_header() const {
+    const bool is_asked = !kettle_ || (text_.header_names_fields && text_.fields.empty());
+    return is_asked && !is_fixed_ && text_.header > 0;
+  }
 
   void set_fields(std::vector<files::TextField> fields, const Scope& scope) {
     parser_.emplace(std::move(fields), cutter_.dialect.rules, scope.conventions());
@@ -101,7 +104,7 @@ class ReadText : public Step {
 
   void read_waiting(StepContext& context) {
     const auto rereads = [](const Reading& each) { return can_read_twice(each.file.path); };
-    if (text_.inference.infer_types && std::ranges::all_of(waiting_, rereads)) {
+    if (!kettle_ && text_.inference.infer_types && std::ranges::all_of(waiting_, rereads)) {
       inference_.emplace(text_.inference, FieldInference::Source::HeadedText);
       for (const Reading& each : waiting_) read({each.file}, context);
       if (!inference_->empty()) set_fields(inference_->fields(context.log()), context);
@@ -314,7 +317,7 @@ Bound bind(const ReadTextOptions& text, BindContext& context) {
 
 void describe(StepSpec<ReadTextOptions>& step) {
   step.name = "read_text";
-  step.kettle = "TextFileInput|OldTextFileInput";
+  step.kettle = "TextFileInput|OldTextFileInput|HadoopFileInputPlugin";
   step.family = "Files";
   step.summary = "Reads many text files, delimited or of fixed width, and picks their lines.";
   step.example =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sdk/named_cluster.h"
 #include "steps/files/file_names.h"
 
 namespace decant {
@@ -182,7 +183,19 @@ std::string from_base64(std::string_view text) {
   return bytes;
 }
 
+void declare_file(FileChoice& choice, Options& options) {
+  declare_file_choice(choice, options);
+  options.text(choice.cluster, "cluster")
+      .xml("source_configuration_name")
+      .injected("ENVIRONMENT")
+      .help("The named Hadoop cluster that the path is on.");
+}
+
 void adjust_kettle(Settings& text, const Node& step) {
+  for (FileChoice& choice : text.files) drop_cluster_mark(choice.cluster);
+  if (step.text_at("type") == "HadoopFileInputPlugin" && text.fields.empty()) {
+    text.header_names_fields = true;
+  }
   text.old_rules = step.text_at("type") == "OldTextFileInput";
   // Kettle skips a line even for a header of none.
   if (step.flag_at("header")) text.header = std::max(text.header, 1);
@@ -205,7 +218,7 @@ void adjust_kettle(Settings& text, const Node& step) {
 }  // namespace
 
 void declare_read_text(ReadTextOptions& text, Options& options) {
-  options.list(text.files, "files", declare_file_choice)
+  options.list(text.files, "files", declare_file)
       .xml("file")
       .side_by_side()
       .help("The files to read, in this order.");
@@ -214,6 +227,9 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
       .help(
           "Found in the header by name; by place with Kettle's behaviour or without a header. "
           "By default, every column, with the type that holds all its values.");
+  options.flag(text.header_names_fields, "header_names_fields")
+      .help(
+          "With Kettle's behaviour and no `fields`, takes each column of the header as a string.");
   declare_inference(text.inference, options);
   declare_content(text, options);
   options.flag(text.add_to_result, "add_to_result")

@@ -49,6 +49,7 @@ struct ReadTextOptions {
   std::string date_locale;
   bool add_to_result = false;
   bool old_rules = false;
+  bool header_names_fields = false;
 
   std::string file_field;
   std::string file_step;

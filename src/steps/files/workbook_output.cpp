@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "base/kettle_password.h"
 #include "files/file_system.h"
+#include "files/paths.h"
 #include "files/scratch_file.h"
 #include "spill/spill_file.h"
 #include "steps/files/text_options.h"
@@ -43,9 +44,10 @@ std::shared_ptr<RunWorkbooks> workbooks_of(const WorkbookOutputOptions& output,
   const OutputName& name = output.name;
   const std::string rule = message("|{}|{}|{}|{}|{}", name.date, name.time, name.time_format,
                                    name.copy, output.split_every > 0);
-  const std::filesystem::path path = std::filesystem::absolute(name.path(context, rule));
+  std::string path = name.path(context, rule);
+  if (files::origin_of(path).empty()) path = std::filesystem::absolute(path);
   return std::static_pointer_cast<RunWorkbooks>(context.share_in_run(
-      "workbook " + path.lexically_normal().native(), std::make_shared<RunWorkbooks>()));
+      "workbook " + files::normal_spelling(path), std::make_shared<RunWorkbooks>()));
 }
 
 void write_share(const Share& share, WorkbookRows& rows, files::ByteSink& sink,
@@ -131,7 +133,7 @@ class WriteWorkbooks : public Step {
           context, stamp_, options_.split_every > 0 ? std::optional<int64_t>(part) : std::nullopt);
       if (options_.add_to_result) context.add_result_file(path);
       shares_[part].rank = context.conventions().kettle ? 0 : place + context.copy();
-      run->shares[std::filesystem::path(path).lexically_normal()].push_back(shares_[part]);
+      run->shares[files::normal_spelling(path)].push_back(shares_[part]);
     }
     if (++run->ended < run->steps.size()) return;
     SharesByPath all = std::move(run->shares);

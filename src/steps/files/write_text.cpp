@@ -3,6 +3,7 @@
 #include "base/ordered_work.h"
 #include "files/file_system.h"
 #include "files/text/text_writer.h"
+#include "sdk/named_cluster.h"
 #include "sdk/step.h"
 #include "steps/files/output_files.h"
 #include "steps/files/printed_format.h"
@@ -79,7 +80,7 @@ class WriteText : public Step {
         split_every_(context.resolve_integer(text_.split_every, 0, "the rows in each file")),
         files_(text_, writer_.encoded(line_end_of(text_, context)), context) {
     if (text_.file_field.empty()) {
-      path_ = context.path(text_.file);
+      path_ = context.path(on_cluster(text_.file, text_.cluster, context));
       if (path_.empty()) throw Error("missing_option", "no file is given").help("set \"file\"");
       files::check_writable_scheme(path_);
     } else if (!context.input_was_empty()) {
@@ -254,7 +255,7 @@ Bound bind(const WriteTextOptions& text, BindContext& context) {
 
 void describe(StepSpec<WriteTextOptions>& step) {
   step.name = "write_text";
-  step.kettle = "TextFileOutput|TextFileOutputLegacy";
+  step.kettle = "TextFileOutput|TextFileOutputLegacy|HadoopFileOutputPlugin";
   step.family = "Files";
   step.summary = "Writes rows to a delimited or fixed-width text file, and passes them on.";
   step.example = "- write_text: out/staff.csv";

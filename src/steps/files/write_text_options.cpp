@@ -1,5 +1,7 @@
 #include "steps/files/write_text_options.h"
 
+#include "sdk/named_cluster.h"
+
 namespace decant {
 namespace {
 
@@ -106,6 +108,9 @@ void declare_write_text(WriteTextOptions& text, Options& options) {
       .role(Role::Path)
       .help("The file to write.")
       .injected("FILENAME");
+  options.text(text.cluster, "cluster")
+      .xml("file/source_configuration_name")
+      .help("The named Hadoop cluster that `file` is on.");
   options.list(text.fields, "fields", declare_field)
       .xml("fields/field")
       .help("The fields to write. By default, all.");
@@ -126,6 +131,7 @@ void declare_write_text(WriteTextOptions& text, Options& options) {
   options.unsupported("file/is_command", "running the file name as a command");
   options.unsupported("file/servlet_output", "passing the output to a servlet");
   options.after_kettle([&text](const Node& step) {
+    drop_cluster_mark(text.cluster);
     if (step.flag_at("fileNameInField") && text.file_field.empty()) {
       throw Error("missing_option", "the step takes its file name from a field, but names none");
     }
@@ -135,7 +141,7 @@ void declare_write_text(WriteTextOptions& text, Options& options) {
   });
   options.passes_over(
       "fileNameInField|fileNameField|file/SpecifyFormat|file/date_time_format|file/zipped|"
-      "fields/field/type");
+      "fields/field/type|NamedCluster");
 }
 
 }  // namespace decant

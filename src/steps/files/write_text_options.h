@@ -14,6 +14,7 @@ struct WriteTextOptions {
   };
 
   Text file;
+  std::string cluster;
   std::vector<Field> fields;
   bool header = true;
   bool footer = false;
