@@ -149,6 +149,13 @@ def test_preview_shows_rows_and_writes_nothing(decant, sqlite):
     assert not (decant.folder / "out.csv").exists()
 
 
+def test_preview_fills_a_json_field_and_writes_no_file(decant):
+    source = {"rows": {"fields": ["word"], "data": [["a"]]}}
+    decant.write("p.yaml", {"steps": [source, {"write_json": {"field": "doc", "file": "o.json"}}]})
+    assert '[{"word":"a"}]' in decant("preview", "p.yaml", "--step", "write_json").out
+    assert not (decant.folder / "o.json").exists()
+
+
 def test_preview_stops_an_endless_source(decant):
     decant.write("p.yaml", {"steps": [{"generate": 10**15}, {"sequence": "n"}]})
     assert decant("preview", "p.yaml", "--step=sequence", "--rows=2").out.split() == [

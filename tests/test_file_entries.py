@@ -192,3 +192,10 @@ def test_a_called_jobs_log_is_dated_and_appended_to(decant):
     decant.run(job({"job": call}, {"job": call, "name": "again"}))
     logs = list(decant.folder.glob("inner_2???????.log"))
     assert "".join(log.read_text() for log in logs).count("<inside>") == 2
+
+
+@pytest.mark.parametrize("entry", ["delete_file", "create_file"])
+def test_an_unset_variable_in_a_url_does_not_show_its_password(decant, entry):
+    log = decant.run(job({entry: "sftp://etl:hunter2@files.test/${DAY}.csv"}), status=1).log
+    assert "sftp://etl:***@files.test/${DAY}.csv" in log
+    assert "hunter2" not in log

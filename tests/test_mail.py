@@ -156,6 +156,17 @@ def test_a_server_without_starttls_gets_no_password(decant, inbox):
     assert (inbox.logins, inbox.mails) == ([], [])
 
 
+@pytest.mark.parametrize("between", [[], [{"hold": {"last_only": True}}]])
+def test_a_step_attaches_the_file_that_its_transformation_wrote(decant, inbox, between):
+    decant.write("report.csv", "old")
+    data = [["x@a.test", "127.0.0.1", inbox.port]]
+    source = rows("to string, host string, port integer", data)
+    mail = {"to": "to", "from": "to", "server": "host", "port": "port", "tls": False}
+    write = {"write_text": {"file": "report.csv", "fields": "to"}}
+    decant.run(steps(source, write, *between, {"mail": mail | {"attach": "report.csv"}}))
+    assert attached(inbox.mails[0])["report.csv"].split() == [b"to", b"x@a.test"]
+
+
 def test_a_step_mails_each_row(decant, inbox):
     decant.write("a/1.csv", "one")
     decant.write("a/2.txt", "two")

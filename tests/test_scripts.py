@@ -182,6 +182,33 @@ def test_an_unset_variable_does_not_widen_a_shell_delete(decant):
     assert not kept.exists()
 
 
+@pytest.mark.parametrize("kettle", [False, True])
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "rm -f ./${BLANK}*.xml",
+        "rm -f ./$BLANK*.xml",
+        'rm -f ./"$UNSET"*.xml',
+        "rm -f other \\\n  ./${BLANK}*.xml",
+        {"script": "rm -f ./*.xml", "folder": "./${BLANK}"},
+    ],
+)
+def test_nor_does_a_blank_or_bare_one(decant, shell, kettle):
+    kept = decant.write("kept.xml", "")
+    content = {"parameters": {"BLANK": ""}, "entries": [{"shell": shell}]}
+    decant.write("job.yaml", {"behaviour": "kettle", **content} if kettle else content)
+    log = decant("run", "job.yaml", "-p", "BLANK=", status=1).log
+    assert "is empty" in log or "is not set" in log
+    assert kept.exists()
+
+
+def test_a_shell_delete_may_use_names_of_its_own(decant):
+    gone = decant.write("gone.xml", "")
+    script = "KIND=xml\nfind . -name \"*.$KIND\" | awk '{print $NF}' | xargs rm ./none$RANDOM -f"
+    job(decant, {"shell": script})
+    assert not gone.exists()
+
+
 def test_abort_transformation_ends_a_run_without_an_error(decant):
     endless = {"generate": {"forever": True, "interval_ms": 1}}
     decant.run({"steps": [endless, {"script": "trans_Status = ABORT_TRANSFORMATION"}]})

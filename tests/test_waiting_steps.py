@@ -74,6 +74,41 @@ def test_a_later_step_reads_the_file_and_a_failure_undoes_it(decant, blocker, ap
     assert not list(decant.folder.glob(".decant-*"))
 
 
+@pytest.mark.parametrize("fails", [False, True])
+@pytest.mark.parametrize(
+    ("reader", "seen"),
+    [
+        ({"list_files": {"path_field": "folder"}}, "new.jsonl"),
+        ({"read_json": {"field": "file", "field_holds": "file", "fields": "id"}}, 2),
+        ({"count_lines": {"path_field": "file"}}, 2),
+        ({"run_process": {"command_field": "program", "argument_fields": "folder"}}, "new.jsonl"),
+    ],
+    ids=["list_files", "read_json", "count_lines", "run_process"],
+)
+def test_a_step_straight_after_a_writer_sees_the_whole_file(decant, reader, seen, fails):
+    data = [["out", "out/new.jsonl", "ls", n] for n in (1, 2)]
+    pipeline = steps(
+        rows("folder string, file string, program string, id integer", data),
+        SLOWLY,
+        {"write_json": {"file": "out/new.jsonl", "fields": "id"}},
+        {"filter": "id = 1"},
+        {"select": ["folder", "file", "program"]},
+        {**reader, "from": "select", "name": "reader"},
+        *([{"hold": None}, {"abort": None}] if fails else []),
+    )
+    outcome = decant.run(pipeline, env={"DECANT_BATCH_ROWS": "1"}, status=int(fails))
+    assert seen in outcome.rows["reader"][-1]
+    assert (decant.folder / "out/new.jsonl").exists() != fails
+
+
+def test_waiting_for_a_written_file_holds_more_rows_than_the_queues(decant):
+    look = {"file_exists": {"field": "text"}}
+    pipeline = steps(*MANY_ROWS, {"write_text": "all.csv"}, look, COUNT, {"write_text": "n.csv"})
+    decant.write("pipeline.yaml", pipeline)
+    decant("run", "pipeline.yaml", "--memory", "4M")
+    assert (decant.folder / "n.csv").read_text().split() == ["n", str(MANY)]
+
+
 @pytest.mark.parametrize(
     "graph",
     [
@@ -86,8 +121,14 @@ def test_a_later_step_reads_the_file_and_a_failure_undoes_it(decant, blocker, ap
         ],
         [{"hold": {"last_only": True}}, {"cross_join": None, "from": ["many", "hold"]}],
         [{"sort": "id", "copies": 2}, {"merge_sorted": "id"}],
+        [
+            {"write_text": "all.csv"},
+            {"filter": "id = 1"},
+            {"file_exists": {"field": "text"}},
+            {"lookup": {"table": "file_exists", "keys": "id"}, "from": "write_text"},
+        ],
     ],
-    ids=["fed by the same step", "ring through the wait", "cross join", "sorted copies"],
+    ids=["same source", "ring through the wait", "cross join", "sorted copies", "written file"],
 )
 def test_a_stream_that_splits_and_waits_for_itself_ends(decant, graph):
     total = {"write_text": "count.csv"}

@@ -126,6 +126,18 @@ SchemaPtr Inbox::fields(size_t stream, const std::stop_token& stop) {
   return share({});
 }
 
+void Inbox::wait_for_end(const std::stop_token& stop) {
+  constexpr size_t kNoStream = kMain - 1;
+  std::unique_lock lock(mutex_);
+  for (Lane& lane : lanes_) lane.may_spill = true;
+  awaited_stream_ = kNoStream;
+  waiting_since_ = std::chrono::steady_clock::now();
+  writable_.notify_all();
+  readable_.wait(lock, stop, [&] { return std::ranges::all_of(lanes_, &Lane::closed); });
+  awaited_stream_.reset();
+  throw_if_stopped(stop);
+}
+
 void Inbox::abandon() {
   const std::scoped_lock lock(mutex_);
   abandoned_ = true;

@@ -38,6 +38,8 @@ class Inbox {
   bool is_ready(size_t stream);
   /// Waits until a stream's fields are known: those of its next rows, or those that it ended with.
   SchemaPtr fields(size_t stream, const std::stop_token& stop);
+  /// Waits until every lane is closed. What does not fit meanwhile overflows to disk.
+  void wait_for_end(const std::stop_token& stop);
   /// The reader has ended, so whatever still comes is dropped.
   void abandon();
 

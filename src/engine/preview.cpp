@@ -12,6 +12,9 @@
 namespace decant {
 namespace {
 
+/// Later steps need the field that it may fill.
+constexpr std::string_view kWithholdsItsOwnFile = "write_json";
+
 const graph::Step& find_step(const graph::Transformation& transformation, std::string_view name) {
   std::vector<std::string> names;
   for (const graph::Step& step : transformation.steps) {
@@ -80,7 +83,7 @@ void withhold_side_effects(graph::Transformation& transformation, const Log& log
   for (graph::Step& step : transformation.steps) {
     const StepType* type = find_step_type(step.type, step.syntax);
     if (type == nullptr || !type->side_effects || type->source) continue;
-    if (only_looks_up(*type, step, transformation)) continue;
+    if (type->name == kWithholdsItsOwnFile || only_looks_up(*type, step, transformation)) continue;
     log.warn(
         message("step \"{}\" only passes its rows on, since a preview changes nothing", step.name));
     make_pass_through(step);

@@ -54,6 +54,11 @@ Batch with_fields(const Batch& batch, const SchemaPtr& fields) {
       .help("give every input the same types in the same order, with Select values");
 }
 
+/// Other steps, which open files only with some options, ask for themselves.
+bool looks_at_files(const StepType& type) {
+  return type.runs_children || (type.family == "Files" && !type.rehearses);
+}
+
 Surroundings surroundings_of(const RunState& run, const PlannedStep& planned) {
   return (planned.within ? planned.within->surroundings : run.surroundings).of(*planned.step);
 }
@@ -65,7 +70,7 @@ StepCopy::StepCopy(RunState& run, size_t step, int copy)
       run_(run),
       planned_(run.plan.steps[step]),
       copy_(copy),
-      siblings_(run, step),
+      siblings_(run, step, inbox_),
       inbox_(batch_rows()),
       ordinary_(batch_rows()),
       errors_(batch_rows()) {
@@ -173,6 +178,7 @@ std::optional<Bound> StepCopy::bind() {
 }
 
 void StepCopy::run_step(Step& step, std::optional<Batch> batch) {
+  if (looks_at_files(*planned_.type)) siblings_.await_files();
   step.start(*this);
   for (; batch; batch = read(Inbox::kMain)) {
     step.consume(planned_.type->any_fields ? *batch : with_fields(*batch, input_), *this);

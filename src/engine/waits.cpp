@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "engine/inbox.h"
 #include "engine/run_state.h"
 #include "options/yaml_options.h"
 
@@ -43,6 +44,8 @@ uint64_t queues_per_row(const Plan& plan, const PlannedStep& step) {
   }
   return std::max<uint64_t>(queues, 1);
 }
+
+bool may_stage_files(const StepType& type) { return type.rehearses && !type.database_uses; }
 
 }  // namespace
 
@@ -133,17 +136,34 @@ EndedStep RunSiblings::wait_for(std::string_view step, int copy, const std::stop
   return run_.ended.steps.at(meant.back());
 }
 
-void RunSiblings::reveal_files() {
-  const Plan& plan = run_.plan;
-  if (plan.steps[step_].outputs.empty()) return;
-  if (run_.launch.purpose != Purpose::Run || run_.stop_main.stop_requested()) return;
-  const std::vector<bool> before = steps_before(plan, step_);
+bool RunSiblings::follows(bool (*is_meant)(const StepType&)) const {
+  const std::vector<bool> before = steps_before(run_.plan, step_);
   for (size_t index = 0; index < before.size(); ++index) {
-    if (!before[index] || !plan.steps[index].type->side_effects) continue;
-    run_.main_files.reveal();
-    run_.surviving_files.reveal();
-    return;
+    if (before[index] && is_meant(*run_.plan.steps[index].type)) return true;
   }
+  return false;
+}
+
+bool RunSiblings::reveal() {
+  if (run_.launch.purpose != Purpose::Run || run_.stop_main.stop_requested()) return false;
+  run_.main_files.reveal();
+  run_.surviving_files.reveal();
+  return true;
+}
+
+void RunSiblings::reveal_files() {
+  if (run_.plan.steps[step_].outputs.empty()) return;
+  if (follows([](const StepType& type) { return type.side_effects; })) reveal();
+}
+
+bool RunSiblings::await_files() {
+  if (sees_files_) return *sees_files_;
+  sees_files_ = false;
+  if (run_.launch.purpose != Purpose::Run || !follows(may_stage_files)) return false;
+  const bool survives = run_.plan.steps[step_].survives_failure;
+  inbox_.wait_for_end((survives ? run_.stop_survivors : run_.stop_main).get_token());
+  sees_files_ = reveal();
+  return *sees_files_;
 }
 
 }  // namespace decant

@@ -9,6 +9,7 @@
 
 namespace decant {
 
+class Inbox;
 struct Progress;
 struct RunState;
 
@@ -29,7 +30,7 @@ struct EndedCopies {
 /// The other steps, by the names that they have for one step.
 class RunSiblings final : public Siblings {
  public:
-  RunSiblings(RunState& run, size_t step) : run_(run), step_(step) {}
+  RunSiblings(RunState& run, size_t step, Inbox& inbox) : run_(run), step_(step), inbox_(inbox) {}
 
   void record_end(int copy, const Progress& progress, const Conventions& conventions);
 
@@ -37,6 +38,7 @@ class RunSiblings final : public Siblings {
   bool has_ended(std::string_view step, int copy) const override;
   EndedStep wait_for(std::string_view step, int copy, const std::stop_token& stop) override;
   void reveal_files() override;
+  bool await_files() override;
 
  private:
   using Copies = std::vector<std::pair<size_t, int>>;
@@ -44,9 +46,14 @@ class RunSiblings final : public Siblings {
   Copies copies_meant(std::string_view step, int copy) const;
   /// The mutex must be held.
   bool have_ended(const Copies& copies) const;
+  bool follows(bool (*is_meant)(const StepType&)) const;
+  bool reveal();
 
   RunState& run_;
   size_t step_;
+  Inbox& inbox_;
+  /// The answer of `await_files`, once it has been asked.
+  std::optional<bool> sees_files_;
 };
 
 }  // namespace decant

@@ -1,5 +1,7 @@
 #include "sdk/guarded_text.h"
 
+#include "net/link.h"
+
 namespace decant {
 namespace {
 
@@ -15,7 +17,7 @@ void require_values(std::string_view text, const Text& whole, const Scope& scope
       if (!value || trim(*value).empty()) {
         throw Error("unset_variable", "variable \"{}\" is {}, so nothing is deleted or moved", name,
                     value ? "empty" : "not set")
-            .note("in " + quoted_value(whole.raw))
+            .note(where_it_stands(whole))
             .help(message("set it with -p {}=VALUE", name));
       }
       // Kettle does not resolve %%NAME%% within the value of a ${NAME}, so that may name itself.
@@ -26,6 +28,12 @@ void require_values(std::string_view text, const Text& whole, const Scope& scope
 }
 
 }  // namespace
+
+std::string where_it_stands(const Text& text) {
+  const std::string_view written = trim(text.raw);
+  const bool has_url = written.find("://") != std::string_view::npos;
+  return "in " + quoted_value(has_url ? net::shown_url(written) : std::string(written));
+}
 
 std::string resolve_guarded(const Text& text, const Scope& scope) {
   // This comes first since it refuses variables that define each other.

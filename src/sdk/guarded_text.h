@@ -9,4 +9,7 @@ namespace decant {
 /// unset or blank throws "unset_variable", with Kettle's behaviour too.
 std::string resolve_guarded(const Text& text, const Scope& scope);
 
+/// The note of an "unset_variable" error. It leaves out the password of a URL.
+std::string where_it_stands(const Text& text);
+
 }  // namespace decant

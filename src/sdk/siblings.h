@@ -36,6 +36,9 @@ class Siblings {
   /// For a step that has held its rows back: puts the files that are complete in place, so that
   /// the steps after it can read them. A failure of the run still undoes that.
   virtual void reveal_files() = 0;
+  /// For a step that is about to look at files. If a step before it writes any, this waits for the
+  /// end of its input, which is kept for it, and reveals them. Returns whether they were revealed.
+  virtual bool await_files() = 0;
 };
 
 }  // namespace decant

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sdk/guarded_text.h"
+
 namespace decant {
 namespace {
 
@@ -34,7 +36,7 @@ std::string resolve_every_variable(const Text& text, const Scope& scope) {
   if (name.empty()) return resolved;
   if (!scope.conventions().kettle) {
     throw Error("unset_variable", "variable \"{}\" is not set", name)
-        .note("in " + quoted_value(trim(text.raw)))
+        .note(where_it_stands(text))
         .help(message("set it with -p {}=VALUE, or give it a default under \"parameters\"", name));
   }
   scope.log().warn(message("variable \"{}\" is not set, so ${{{}}} stays in the text, as in Kettle",

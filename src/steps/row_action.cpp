@@ -3,6 +3,7 @@
 #include "base/cancellation.h"
 #include "base/secrets.h"
 #include "files/staging.h"
+#include "sdk/siblings.h"
 
 namespace decant {
 namespace {
@@ -96,9 +97,10 @@ Field added_field(std::string name, Type type, const BindContext& context, int k
 }
 
 void refuse_unpublished(const std::string& path, StepContext& context) {
-  if (path.empty() || !context.staging().has_opened(path)) return;
+  if (path.empty() || context.siblings().await_files()) return;
+  if (!context.staging().has_opened(path)) return;
   throw Error("unpublished_file", "{} appears only when this transformation has succeeded", path)
-      .help("move this step to a later entry of the job");
+      .help("put this step after the one that writes it, or into a later entry of the job");
 }
 
 Bound act_on_each_row(const BindContext& context, std::vector<Field> added, std::string code,

@@ -29,7 +29,7 @@ class FieldText {
 /// A new field of this step's. One without a name is left out by `act_on_each_row`.
 Field added_field(std::string name, Type type, const BindContext& context, int kettle_length = -1);
 
-/// Throws for a file that this run writes, which is not there, or still the old one, until its end.
+/// Waits for the files of earlier steps. Throws for one that another branch of this run writes.
 void refuse_unpublished(const std::string& path, StepContext& context);
 
 /// Gives a value for each added field. An Error that it throws rejects the row.

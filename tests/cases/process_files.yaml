@@ -32,5 +32,11 @@
     - write_text: a.csv
     - sort: from
     - process_files: {from_field: from, to_field: to}
-  error: appears only when
-  expect_files: {a.csv: old, b.csv: null}
+  expect_files: {a.csv: "from,to\na.csv,b.csv\n", b.csv: "from,to\na.csv,b.csv\n"}
+
+- case: renames a file that this run writes
+  steps:
+    - rows: {fields: [from, to], data: [[a.tmp, a.csv]]}
+    - write_text: a.tmp
+    - process_files: {action: move, from_field: from, to_field: to}
+  expect_files: {a.tmp: null, a.csv: "from,to\na.tmp,a.csv\n"}

@@ -7,6 +7,7 @@
 #include "script/process.h"
 #include "script/windows_commands.h"
 #include "sdk/entry.h"
+#include "sdk/guarded_text.h"
 #include "values/conversion.h"
 
 namespace decant {
@@ -206,27 +207,65 @@ std::string script_text(const ShellOptions& options, const Scope& scope) {
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
-/// A shell makes nothing of an unset ${FOLDER}, so "rm -r ${FOLDER}/*" would begin at the root.
-void refuse_widened_delete(const std::string& text, const Scope& scope) {
-  if (!files::Regex(R"((?s).*(\brm\s|\s-delete\b).*)").matches(text)) return;
-  const files::Regex in_command(R"((?m)^[^#\n]*?\b(?:rm|cd|find)\s[^#\n]*)");
-  const files::Regex variable(R"(\$\{(\w+)\})");
-  const Variables known = scope.variables().over_environment();
+bool deletes_files(const std::string& script) {
+  return files::Regex(R"((?s).*(\brm\s|\s-delete\b).*)").matches(script);
+}
+
+/// A variable as a script writes it.
+struct Mention {
+  std::string name;
+  /// Without brackets.
+  bool is_bare;
+};
+
+/// The variables in the commands that choose what is deleted.
+std::vector<Mention> variables_of_deletes(const std::string& script) {
+  const files::Regex command(R"((?m)^[^#\n]*?\b(?:rm|cd|find)\s(?:\\\r?\n|[^#\n])*)");
+  // A bare name in single quotes is awk's or sed's.
+  const files::Regex variable(R"(\$\{([\w.]+)\}|%%([\w.]+)%%|'[^'{%]*'|'\{[^']*'|\\\$|\$(\w+))");
   const auto end_in = [](std::string_view whole, std::string_view part) {
     return static_cast<size_t>(part.data() - whole.data()) + part.size();
   };
+  std::vector<Mention> found;
   files::Regex::Groups groups;
-  for (size_t from = 0; in_command.find(text, from, groups);) {
+  for (size_t from = 0; command.find(script, from, groups);) {
     const std::string_view line = groups[0].value_or("");
-    from = end_in(text, line);
+    from = end_in(script, line);
     for (size_t at = 0; variable.find(line, at, groups);) {
       at = end_in(line, groups[0].value_or(""));
-      const std::string_view name = groups[1].value_or("");
-      const files::Regex sets(message(R"((?s).*(\b{0}=|\b(for|read)\b[^\n]*\s{0}\b).*)", name));
-      if (known.get(name) || parse_integer(name) || name == "PWD" || sets.matches(text)) continue;
-      throw Error("unset_variable", "the script deletes files, and ${{{}}} is not set", name)
-          .help(message("set it, or write ${{{}:-}} if it may be empty", name));
+      for (size_t i = 1; i < groups.size(); ++i) {
+        const std::string_view name = groups[i].value_or("");
+        if (!name.empty()) found.push_back({std::string(name), i == 3});
+      }
     }
+  }
+  return found;
+}
+
+/// Whether the shell will have a value that decant cannot know.
+bool sets_itself(const std::string& script, const Mention& variable) {
+  const files::Regex shells_own(
+      R"(\d.*|_|(OLD)?PWD|PPID|E?UID|RANDOM|HOSTNAME|REPLY|OPTARG|BASH\w*)");
+  const files::Regex sets(
+      message(R"((?s).*(\b{0}=|\b(for|read)\b[^\n]*\s{0}\b).*)", variable.name));
+  const files::Regex sources(R"((?s)(.*[\n;&])?[ \t]*(\.|source)[ \t].*)");
+  return shells_own.matches(variable.name) || sets.matches(script) ||
+         (variable.is_bare && sources.matches(script));
+}
+
+/// With an unset or blank FOLDER, "rm -r ${FOLDER}/*" would begin at the root.
+void refuse_widened_delete(const std::string& script, const Scope& scope) {
+  const Variables known = scope.variables().over_environment();
+  for (const Mention& variable : variables_of_deletes(script)) {
+    const auto value = known.get(variable.name);
+    if (value && !trim(scope.resolve(std::string(*value))).empty()) continue;
+    // Kettle puts its value into the text, whatever the script assigns.
+    const bool is_replaced =
+        scope.conventions().kettle && !variable.is_bare && scope.variables().get(variable.name);
+    if (!is_replaced && sets_itself(script, variable)) continue;
+    throw Error("unset_variable", "the script deletes files, and ${{{}}} is {}", variable.name,
+                value ? "empty" : "not set")
+        .help(message("set it, or write ${{{}:-}} if it may be empty", variable.name));
   }
 }
 
@@ -249,7 +288,12 @@ void run(const ShellOptions& options, EntryContext& context, Result& result) {
   std::optional<ScriptFile> file;
   if (!options.script.empty()) {
     const std::string text = script_text(options, context);
-    refuse_widened_delete(text, context);
+    if (deletes_files(text)) {
+      // As written, and with what the values of variables have brought in.
+      refuse_widened_delete(options.script.raw, context);
+      refuse_widened_delete(text, context);
+      resolve_guarded(options.folder, context);
+    }
     file.emplace(text);
   }
   const Words program = file ? file->words() : Words{fs::absolute(context.path(options.file))};

@@ -1,4 +1,5 @@
 #include "script/process.h"
+#include "sdk/siblings.h"
 #include "sdk/step.h"
 #include "values/conversion.h"
 #include "values/unicode.h"
@@ -69,6 +70,8 @@ class RunProcess : public Step {
   }
 
   const SchemaPtr& output() const { return output_; }
+
+  void start(StepContext& context) override { context.siblings().await_files(); }
 
   void consume(const Batch& batch, StepContext& context) override {
     for (size_t index = 0; index < batch.rows(); ++index) {

@@ -4,6 +4,7 @@
 #include "files/compression.h"
 #include "files/memory_source.h"
 #include "net/http.h"
+#include "sdk/siblings.h"
 
 namespace decant {
 namespace {
@@ -89,6 +90,7 @@ void DocumentInput::read_file(const files::FileInfo& file, size_t row, StepConte
 }
 
 void DocumentInput::read_path(const std::string& path, size_t row, StepContext& context) {
+  context.siblings().await_files();
   if (const auto info = files::file_system_of(path).info(path)) {
     read_file(*info, row, context);
   } else if (!options_.skip_missing_files) {
@@ -159,6 +161,7 @@ void DocumentInput::finish(StepContext& context) {
     if (!options_.url.empty()) {
       read_url(context.resolve(options_.url), 0, context);
     } else if (options_.field.empty()) {
+      context.siblings().await_files();
       const InputFiles input = find_input_files(options_.files, context);
       if (!input.missing.empty()) throw Error(input.missing.front().error);
       if (input.found.empty() && options_.needs_a_file) {

@@ -1,7 +1,5 @@
 #include "steps/files/file_facts.h"
 
-#include <algorithm>
-
 #include "files/paths.h"
 #include "values/conversion.h"
 
@@ -51,12 +49,10 @@ Value FileFacts::value_of(const Fact& fact, const files::FileInfo& file) {
   switch (fact.kind) {
     case Kind::Name:
       return Value::of_text(name);
-    case Kind::Extension: {
-      const size_t dot = name.rfind('.');
-      return Value::of_text(dot == 0 || dot == std::string::npos ? "" : name.substr(dot + 1));
-    }
+    case Kind::Extension:
+      return Value::of_text(files::extension_of(name));
     case Kind::Folder:
-      return Value::of_text(path.substr(0, std::max<size_t>(path.rfind('/'), 1)));
+      return Value::of_text(files::parent_of(path));
     case Kind::Size:
       return fact.field.type == Type::String ? Value::of_text(std::to_string(file.size))
                                              : Value::of_integer(file.size);
@@ -65,7 +61,7 @@ Value FileFacts::value_of(const Fact& fact, const files::FileInfo& file) {
     case Kind::Modified:
       return Value::of_integer(file.modified_millis, Type::Date);
     case Kind::Uri:
-      return Value::of_text(uri_of(path));
+      return Value::of_text(files::uri_of(path));
     case Kind::RootUri:
       break;
   }
@@ -77,10 +73,6 @@ Field added_field(const std::string& name, Type type, int length, const Scope& s
   if (scope.conventions().kettle) field.format.length = length;
   field.origin = scope.name();
   return field;
-}
-
-std::string uri_of(const std::string& path) {
-  return path.starts_with('/') ? "file://" + path : path;
 }
 
 Column counting_from(int64_t first, size_t rows) {

@@ -43,8 +43,6 @@ class FileFacts {
 
 /// A field that a step adds to those of its files. The length applies with Kettle's behaviour.
 Field added_field(const std::string& name, Type type, int length, const Scope& scope);
-/// A local path as a file:// URL, and any other as it is.
-std::string uri_of(const std::string& path);
 /// `first` and the numbers after it.
 Column counting_from(int64_t first, size_t rows);
 

@@ -1,5 +1,6 @@
 #include "base/cancellation.h"
 #include "files/dbf_reader.h"
+#include "files/paths.h"
 #include "sdk/step.h"
 #include "steps/files/file_facts.h"
 #include "steps/files/file_names.h"
@@ -134,7 +135,7 @@ class ReadDbf : public Step {
         append_value(table, index, parsers[index], rows[index]);
       ++rows_;
       if (!dbf_.row_number_field.empty()) rows[index++].append_integer(rows_);
-      if (!dbf_.file_name_field.empty()) rows[index].append_text(uri_of(path));
+      if (!dbf_.file_name_field.empty()) rows[index].append_text(files::uri_of(path));
       rows.end_row();
       if (rows.rows() >= context.batch_rows() || rows.bytes() >= kBatchBytes) flush();
     }

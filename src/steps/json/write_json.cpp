@@ -170,6 +170,8 @@ class WriteJson : public Step {
     if (is_named ? !json.file.file.empty() || json.to_standard_output || !to_field_
                  : json.target != Target::Field) {
       file_.emplace(json.file, json.to_standard_output, context);
+      // The step takes part in a preview, for the sake of its field.
+      if (context.purpose() == Purpose::Preview) file_.reset();
     }
     if (to_field_) {
       if (json.field.empty()) throw Error("missing_option", "no \"field\" is named");

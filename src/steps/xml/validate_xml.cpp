@@ -3,6 +3,7 @@
 #include "base/cancellation.h"
 #include "files/file_system.h"
 #include "files/xml/xml_schema.h"
+#include "sdk/siblings.h"
 #include "sdk/step.h"
 #include "values/conversion.h"
 
@@ -89,6 +90,7 @@ class ValidateXml : public Step {
   const SchemaPtr& output() const { return output_; }
 
   void consume(const Batch& batch, StepContext& context) override {
+    if (xml_.field_is_path) context.siblings().await_files();
     const auto texts = [&](size_t index) {
       return TextPrinter(batch.field(index), context.conventions()).print(batch.column(index));
     };
