@@ -16,7 +16,9 @@ class Load:
         postgres(f"""
             CREATE TABLE ids (id serial PRIMARY KEY);
             CREATE FUNCTION filling(id int) RETURNS text STABLE LANGUAGE plpgsql AS $$ BEGIN
-              IF mod(id, {ROWS}) = {HELD_AT} THEN PERFORM pg_advisory_xact_lock_shared(1); END IF;
+              IF mod(id, {ROWS}) = {HELD_AT} THEN
+                PERFORM pg_advisory_xact_lock_shared(id);
+              END IF;
               RETURN repeat('x', 200);
             END $$;
             CREATE VIEW t AS SELECT id, filling(id) FROM ids""")
@@ -34,8 +36,8 @@ class Load:
     @contextmanager
     def halfway(self):
         """Yield a run that has sent a part of its file, and cannot go on until this ends."""
+        self.postgres(f"SELECT pg_advisory_lock({self.rows + HELD_AT})")
         self.add(ROWS)
-        self.postgres("SELECT pg_advisory_lock(1)")
         run = self.decant.start(*RUN)
 
         def has_begun():
@@ -49,7 +51,7 @@ class Load:
             run.kill()
             raise
         finally:
-            self.postgres("SELECT pg_advisory_unlock(1)")
+            self.postgres("SELECT pg_advisory_unlock_all()")
 
     def check(self):
         ids = sorted(int(line.partition(b",")[0]) for line in self.hdfs.lines("out"))

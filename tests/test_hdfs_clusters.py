@@ -29,8 +29,15 @@ def launcher():
     for process in own.processes:
         process.kill()
         process.wait()
-    print(own.log.read_text(errors="replace")[-5000:])
-    shutil.rmtree(own.folder)
+    if own.folder.exists():
+        print(own.log.read_text(errors="replace")[-5000:])
+        shutil.rmtree(own.folder)
+
+
+def configure(launcher, settings):
+    """In core-site.xml alone, HDFS's defaults would override them, and listen on every address."""
+    for name in ("core-site.xml", "hdfs-site.xml"):
+        launcher.write(name, site_file(settings))
 
 
 def has_data_node(address, context=None):
@@ -61,7 +68,7 @@ def test_loads_outlive_the_nodes_of_a_name_service(decant, postgres, launcher):
     settings["dfs.client.failover.proxy.provider.lake"] = (
         "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"
     )
-    launcher.write("core-site.xml", site_file(settings))
+    configure(launcher, settings)
     decant.env["HADOOP_CONF_DIR"] = str(folder)
 
     def name_node(node, *words):
@@ -166,7 +173,7 @@ def test_a_secure_cluster_takes_a_ticket_or_a_token_over_tls(decant, launcher):
     for node in ("namenode", "datanode"):
         settings[f"dfs.{node}.kerberos.principal"] = "hdfs/localhost@TEST"
         settings[f"dfs.{node}.keytab.file"] = folder / "keytab"
-    launcher.write("core-site.xml", site_file(settings))
+    configure(launcher, settings)
 
     def hadoop(*words):
         return java("hdfs", folder, f"-Djava.security.krb5.conf={folder}/krb5.conf", *words)
