@@ -350,3 +350,19 @@ def test_check_notes_tags_that_no_option_knows_when_asked(decant):
     assert out.count("no use for") == 1
     assert "SortRows has no use for <odd/tag>" in out
     assert "no use for" not in decant("check", "a.ktr").out
+
+
+def test_convert_keeps_a_hop_that_is_drawn_both_disabled_and_enabled(decant):
+    decant.write("a.yaml", {"behaviour": "kettle", "steps": [{"generate": 2}, "pass"]})
+    decant("convert", "a.yaml", "a.ktr")
+    disabled = "<order><hop><from>generate</from><to>pass</to><enabled>N</enabled></hop>"
+    decant.write("a.ktr", (decant.folder / "a.ktr").read_text().replace("<order>", disabled))
+    decant("convert", "a.ktr", "b.yaml")
+    assert decant.run("b.yaml").rows["pass"] == [[], []]
+
+
+def test_a_web_request_left_over_on_the_canvas_needs_no_url(decant):
+    steps = [{"generate": 1}, {"http": {}, "from": []}]
+    decant.write("a.yaml", {"behaviour": "kettle", "steps": steps})
+    decant("check", "a.yaml")
+    assert decant.run("a.yaml").rows["generate"] == [[]]

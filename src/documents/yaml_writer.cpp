@@ -180,6 +180,10 @@ Node write(const graph::Transformation& original) {
         (hop.enabled ? from : disabled_from).push_back(hop.from);
       }
     }
+    // Spoon keeps a disabled hop beside one that was drawn again.
+    std::erase_if(disabled_from, [&](const std::string& name) {
+      return std::ranges::count(from, to_lower(name), to_lower) > 0;
+    });
     if (!step->drawn && hops_out == 0 && from.empty()) continue;  // it never runs
 
     const StepType* type = find_step_type(step->type, step->syntax);

@@ -39,7 +39,9 @@ class WebCall {
         login_(login_of(options.user, options.password, context)),
         keeps_body_(!options.body_as.empty()),
         keeps_status_(!options.status_as.empty()) {
-    if (options.url.empty() && !url_field_.is_chosen()) {
+    // A step left over on the canvas gets no rows, and Kettle never looks at its URL.
+    const bool is_idle = kettle_ && context.input_was_empty();
+    if (options.url.empty() && !url_field_.is_chosen() && !is_idle) {
       throw Error("missing_option", "no URL is given");
     }
     if (!manner_.charset.empty()) std::ignore = files::Charset(manner_.charset);
