@@ -2,6 +2,7 @@
 
 import json
 import random
+import time
 
 import pytest
 from pipelines import numbers, on, rows, steps
@@ -161,3 +162,19 @@ def test_triggers_see_each_row_in_order(decant, sqlite):
     outcome = decant.run(steps(numbers(40), on(sqlite, "upsert", table="t", keys="id")))
     assert sqlite("SELECT * FROM t") == [(n, 1 - n % 2) for n in range(1, 41)]
     assert "it has triggers" in outcome.log
+
+
+def test_single_rows_use_the_index_of_a_table_that_began_empty(decant, postgres):
+    postgres("CREATE TABLE t (id integer PRIMARY KEY, v integer)")
+    postgres("VACUUM ANALYZE t")
+    source = [{"generate": 6000}, {"sequence": "id"}, {"sequence": "v", "name": "second"}]
+    keys = ["id", {"column": "v", "test": "is_not_null"}]
+    outcome = decant.run(steps(*source, on(postgres, "upsert", table="t", keys=keys)))
+    assert "row by row" in outcome.log
+    counts = "SELECT seq_tup_read FROM pg_stat_user_tables WHERE n_tup_ins = 6000"
+    deadline = time.monotonic() + 60
+    while not (scanned := postgres(counts)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    # Scans for every row would read 18 million.
+    assert scanned[0][0] < 3_000_000

@@ -1,6 +1,15 @@
 #include "db/rows/row_upsert.h"
 
 namespace decant::db {
+namespace {
+
+std::string lookup_sql(const UpsertShape& shape) {
+  const std::vector<std::string>& updated = shape.updated.columns();
+  return message("SELECT {} FROM {} WHERE {}", updated.empty() ? "1" : join(updated, ", "),
+                 shape.table.name().sql, shape.match.where());
+}
+
+}  // namespace
 
 ChangeTest::ChangeTest(const FieldColumns& updated, const Schema& stored,
                        const Conventions& conventions, Leader leader)
@@ -39,13 +48,11 @@ bool ChangeTest::differs_in(size_t index, const Batch& stored, size_t stored_row
 }
 
 RowUpsert::RowUpsert(Database& database, const UpsertShape& shape)
-    : database_(&database), shape_(&shape) {
-  const std::string& table = shape.table.name().sql;
-  const std::vector<std::string>& updated = shape.updated.columns();
-  lookup_ = database.prepare(
-      message("SELECT {} FROM {} WHERE {}", updated.empty() ? "1" : join(updated, ", "), table,
-              shape.match.where()),
-      shape.match.parameter_fields());
+    : database_(&database),
+      shape_(&shape),
+      lookup_(database, lookup_sql(shape), shape.match.parameter_fields()) {
+  // A fault in the statement is not to be blamed on a row.
+  lookup_.for_runs(0);
   std::vector<Field> fields = shape.updated.fields();
   const Schema& keys = *shape.match.parameter_fields();
   fields.insert(fields.end(), keys.begin(), keys.end());
@@ -79,17 +86,17 @@ void RowUpsert::apply(const Parameters& parameters, size_t row, UpsertCounts& co
   }
   if (!change_->differs(*found, 0, parameters.updated, row)) return;
   if (!update_) {
-    update_ = database_->prepare(
-        message("UPDATE {} SET {} = ? WHERE {}", table, join(shape_->updated.columns(), " = ?, "),
-                shape_->match.where()),
-        update_fields_);
+    update_.emplace(*database_,
+                    message("UPDATE {} SET {} = ? WHERE {}", table,
+                            join(shape_->updated.columns(), " = ?, "), shape_->match.where()),
+                    update_fields_);
   }
-  update_->execute(parameters.updated_and_keys, row);
+  update_->for_runs(1).execute(parameters.updated_and_keys, row);
   ++counts.updated;
 }
 
 std::optional<Batch> RowUpsert::look_up(const Batch& keys, size_t row) {
-  const std::unique_ptr<Reader> reader = lookup_->query(keys, row);
+  const std::unique_ptr<Reader> reader = lookup_.for_runs(1).query(keys, row);
   std::optional<Batch> first = reader->next();
   // Abandoning a query could cancel it, and the transaction with it.
   for (bool more = first.has_value(); more;) more = reader->next().has_value();

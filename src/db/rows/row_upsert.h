@@ -2,6 +2,7 @@
 
 #include "db/rows/field_columns.h"
 #include "db/rows/key_match.h"
+#include "db/rows/row_statements.h"
 #include "values/comparison.h"
 
 namespace decant::db {
@@ -70,9 +71,9 @@ class RowUpsert {
   Database* database_;
   const UpsertShape* shape_;
   SchemaPtr update_fields_;
-  std::unique_ptr<Statement> lookup_;
+  Replanned lookup_;
   std::unique_ptr<Statement> insert_;
-  std::unique_ptr<Statement> update_;
+  std::optional<Replanned> update_;
   std::optional<ChangeTest> change_;
 };
 
