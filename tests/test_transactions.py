@@ -178,6 +178,23 @@ def test_rejected_rows_survive_the_failure(decant, target):
     assert 'Not undone: step "keep" committed 1 row to table rejects' in log
 
 
+@pytest.mark.parametrize("kind", ["join_query", "read_table", "lookup_table", "script", "lookup"])
+def test_a_load_is_undone_when_a_check_after_it_aborts(decant, target, kind):
+    target("CREATE TABLE banned (id integer)")
+    target("INSERT INTO banned VALUES (3)")
+    query = "SELECT id FROM banned WHERE id = ?"
+    check = {
+        "join_query": [on(target, kind, sql=query, parameters="id")],
+        "read_table": [on(target, kind, sql=query, parameters_from="load", each_row=True)],
+        "lookup_table": [on(target, kind, table="banned", keys="id", drop_missing=True)],
+        "script": [{"script": "trans_Status = id == 3 ? 0 : SKIP_TRANSFORMATION"}],
+        "lookup": [numbers(1, name="other"), {"lookup": {"table": "load", "keys": "id"}}],
+    }[kind]
+    load = on(target, "write_table", "load", table="t")
+    fails(decant, steps(numbers(5), load, *check, {"abort": "banned"}), step="abort", text="banned")
+    assert target("SELECT * FROM t") == OLD
+
+
 def test_rejected_rows_survive_in_a_namesake_of_the_loaded_table(decant, postgres):
     make_table(postgres)("CREATE SCHEMA errors; CREATE TABLE errors.t (id integer)")
     pipeline = steps(

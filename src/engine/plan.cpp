@@ -128,8 +128,11 @@ void mark_survivors(Plan& plan) {
     leads_to_abort[index] = planned.type->aborts;
     if (planned.type->aborts || planned.type->filters || planned.outputs.empty()) continue;
     if (declares_role(planned.type->options_of(planned.options), Role::TargetStep)) continue;
+    // The query or the file that a row names may hold nothing.
+    if (planned.type->source && planned.type->name != "mapping_input") continue;
     leads_to_abort[index] = std::ranges::all_of(planned.outputs, [&](size_t hop) {
-      return !plan.hops[hop].is_error && leads_to_abort[plan.hops[hop].to];
+      const PlannedHop& next = plan.hops[hop];
+      return !next.is_error && !next.is_info && leads_to_abort[next.to];
     });
     planned.leads_to_abort = leads_to_abort[index];
     planned.survives_failure |= leads_to_abort[index];

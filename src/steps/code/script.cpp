@@ -324,6 +324,7 @@ void describe(StepSpec<ScriptOptions>& step) {
   step.example =
       "- script:\n    code: const total = price * quantity;\n"
       "    fields: [{name: total, type: number}]";
+  step.filters = true;
   step.implement(declare, bind);
   step.uses_databases(database_uses);
 }

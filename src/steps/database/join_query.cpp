@@ -77,6 +77,7 @@ void describe(StepSpec<JoinQueryOptions>& step) {
   step.example =
       "- join_query:\n    connection: shop\n    sql: SELECT total FROM orders WHERE customer = ?\n"
       "    parameters: id";
+  step.filters = true;
   step.implement(declare, bind);
   step.uses_databases(uses);
 }

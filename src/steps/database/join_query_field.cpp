@@ -113,6 +113,7 @@ void describe(StepSpec<JoinQueryFieldOptions>& step) {
   step.example =
       "- join_query_field:\n    connection: shop\n    field: query\n"
       "    template: SELECT COUNT(*) AS total FROM orders";
+  step.filters = true;
   step.implement(declare, bind);
   step.uses_databases(uses);
 }

@@ -247,6 +247,7 @@ void describe(StepSpec<ListOptions>& step) {
   step.family = "Databases";
   step.summary = "Gives a row for each table of a database, or for each view, schema or procedure.";
   step.example = "- list_tables: {connection: shop, views: true}";
+  step.filters = true;
   step.implement(declare, bind);
   step.uses_databases(uses);
 }

@@ -188,6 +188,7 @@ void describe(StepSpec<LookupOptions>& step) {
       "- lookup_table:\n    connection: dw\n    table: customers\n"
       "    keys: [{column: id, field: customer_id}]\n    fields: [name, city]";
   step.row_wise = true;
+  step.filters = true;
   step.implement(declare, bind);
   step.uses_databases(uses);
 }

@@ -141,6 +141,7 @@ void describe(StepSpec<ClosureOptions>& step) {
   step.family = "Rows";
   step.summary = "Pairs each node of a tree with itself and with each of its ancestors.";
   step.example = "- closure: {parent: manager_id, child: employee_id}";
+  step.filters = true;
   step.implement(declare, bind);
 }
 

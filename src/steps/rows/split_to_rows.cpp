@@ -122,6 +122,7 @@ void describe(StepSpec<SplitOptions>& step) {
   step.family = "Rows";
   step.summary = "Gives a row for each part of a text.";
   step.example = "- split_to_rows: {field: tags, separator: \";\", into: tag}";
+  step.filters = true;
   step.implement(declare, bind);
   step.partitioned_by(partitioning);
 }
