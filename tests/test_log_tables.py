@@ -128,6 +128,28 @@ def test_a_job_records_its_entries_and_channels(decant, database):
     ) == [("load", "run")]
 
 
+def test_a_mapping_has_records_and_a_range_of_its_own(decant, database):
+    tables = create(database, "transformation", "step")
+    inner = logged(tables, "mapping_input", INFO, "mapping_output")
+    decant.write("inner.yaml", inner)
+
+    def run(*more, status=0):
+        pipeline = steps({"generate": 1}, {"mapping": "inner.yaml"}, *more, kettle=True)
+        return decant.run(pipeline, status=status).rows.get("mapping")
+
+    [[first_batch, _, _, first_end, _]] = run()
+    run("abort", status=1)
+    [[third_batch, _, third_start, _, _]] = run()
+    assert (first_batch, third_batch, third_start) == (0, 2, first_end)
+    assert database("SELECT transname, status FROM transformation_log ORDER BY id_batch") == [
+        ("load", "end"),
+        ("load", "stop"),
+        ("load", "end"),
+    ]
+    written = database("SELECT stepname, lines_written FROM step_log WHERE id_batch = 0")
+    assert dict(written) == {"mapping_input": 1, "info": 1, "mapping_output": 1}
+
+
 def test_a_preview_reads_the_range_and_writes_nothing(decant, database):
     decant.write("load.yaml", logged(create(database, "transformation", "step"), INFO))
     assert "batch_id" in decant("preview", "load.yaml", "--step", "info").out

@@ -314,7 +314,7 @@ void RunLog::write_parts(std::vector<LoggedPart> parts) {
   for (LoggedPart& part : parts) {
     if (!is_job()) {
       part.channel = new_channel();
-      part.log_text = lines_about(message("{}.{}", part.name, part.copy), log);
+      part.log_text = lines_about(message("{}{}.{}", part.path, part.name, part.copy), log);
       add_channel(
           channel_record("STEP", part.name, part.channel, channel_, std::to_string(part.copy)));
     }

@@ -32,6 +32,8 @@ struct LoggedPart {
   std::string log_text;
   /// A step's is made up when it is needed.
   std::string channel;
+  /// What precedes a step's name in the log: the mapping that holds it, and a slash.
+  std::string path;
 };
 
 /// Records one run of a transformation or job in its log tables, on connections of their own.

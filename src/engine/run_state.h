@@ -13,6 +13,12 @@
 
 namespace decant {
 
+/// One copy of a mapping, which has log tables, a batch number and a date range of its own.
+struct IncludedRun {
+  Surroundings surroundings;
+  RunLog log;
+};
+
 /// What the step copies of one run of a transformation share.
 struct RunState {
   const Launch& launch;
@@ -20,6 +26,7 @@ struct RunState {
   Plan plan;
   Timestamp started = now();
   RunLog run_log;
+  std::map<const Included*, IncludedRun> included;
 
   /// A failure stops the first two, and an interrupt all three.
   std::stop_source stop_sources;

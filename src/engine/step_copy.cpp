@@ -60,7 +60,8 @@ bool looks_at_files(const StepType& type) {
 }
 
 Surroundings surroundings_of(const RunState& run, const PlannedStep& planned) {
-  return (planned.within ? planned.within->surroundings : run.surroundings).of(*planned.step);
+  return (planned.within ? run.included.at(planned.within.get()).surroundings : run.surroundings)
+      .of(*planned.step);
 }
 
 }  // namespace
@@ -342,7 +343,9 @@ void StepCopy::add_result_rows(const Batch& batch) {
 
 Siblings& StepCopy::siblings() { return siblings_; }
 
-const LoggedRun& StepCopy::logged_run() const { return run_.run_log.run(); }
+const LoggedRun& StepCopy::logged_run() const {
+  return (planned_.within ? run_.included.at(planned_.within.get()).log : run_.run_log).run();
+}
 
 void StepCopy::add_result_file(const std::string& path, ResultFile::Kind kind) {
   const std::scoped_lock lock(run_.mutex);

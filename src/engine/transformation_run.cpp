@@ -71,6 +71,7 @@ class TransformationRun {
     }
     if (is_stopped()) return;
 
+    begin_included_runs();
     copies_ = wire(state_);
     const db::SessionOptions session{state_.surroundings.conventions, launch.runtime.batch_rows,
                                      state_.stop_main.get_token(),
@@ -80,6 +81,16 @@ class TransformationRun {
         [this](const Error& error) { state_.fail(error.diagnostic()); });
     for (const auto& step : copies_) {
       for (const auto& copy : step) copy->run_before_rows();
+    }
+  }
+
+  void begin_included_runs() {
+    for (const PlannedStep& step : state_.plan.steps) {
+      if (!step.within || state_.included.contains(step.within.get())) continue;
+      IncludedRun& run = state_.included[step.within.get()];
+      run.surroundings = step.within->surroundings;
+      run.log.begin(run.surroundings, DocumentKind::Transformation, nullptr, state_.started,
+                    state_.launch.stop);
     }
   }
 
@@ -122,6 +133,9 @@ class TransformationRun {
     }
     rows_moved_ = true;
     state_.run_log.watch([this] { return logged_parts(); });
+    for (auto& [mapping, run] : state_.included) {
+      run.log.watch([this, mapping] { return logged_parts(*mapping); });
+    }
     std::unique_lock lock(state_.mutex);
     while (!state_.copy_ended.wait_for(lock, kProgressInterval,
                                        [&] { return state_.running_copies == 0; })) {
@@ -236,6 +250,34 @@ class TransformationRun {
     return parts;
   }
 
+  /// A mapping's own steps, by the names that they have in its file.
+  std::vector<LoggedPart> logged_parts(const Included& mapping) const {
+    std::vector<LoggedPart> parts;
+    for (size_t index = 0; index < copies_.size(); ++index) {
+      const PlannedStep& step = state_.plan.steps[index];
+      if (step.within.get() != &mapping) continue;
+      for (const auto& copy : copies_[index]) {
+        const Progress done = copy->progress();
+        parts.push_back({.name = step.step->name + step.suffix,
+                         .copy = copy->copy(),
+                         .counts = done.counts,
+                         .errors = done.status == Status::Failed,
+                         .path = mapping.name + "/"});
+      }
+    }
+    return parts;
+  }
+
+  void end_log(RunLog& log, std::vector<LoggedPart> parts, Result& result) {
+    try {
+      log.end(result, !published_, std::move(parts));
+    } catch (const Error& error) {
+      state_.fail(Error(error).at({transformation_.file}).diagnostic());
+      result.success = false;
+      ++result.errors;
+    }
+  }
+
   /// In Kettle's words, which scripts look for.
   void log_counts() const {
     for (const auto& step : copies_) {
@@ -260,13 +302,8 @@ class TransformationRun {
     for (const Progress& step : progress()) result.counts += step.counts;
 
     if (rows_moved_ && state_.launch.runtime.log_counts) log_counts();
-    try {
-      state_.run_log.end(result, !published_, logged_parts());
-    } catch (const Error& error) {
-      state_.fail(Error(error).at({transformation_.file}).diagnostic());
-      result.success = false;
-      ++result.errors;
-    }
+    for (auto& [mapping, run] : state_.included) end_log(run.log, logged_parts(*mapping), result);
+    end_log(state_.run_log, logged_parts(), result);
     tell_observer(interrupted      ? Status::Stopped
                   : result.success ? Status::Finished
                                    : Status::Failed);
