@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import time
 
@@ -69,6 +70,20 @@ def test_memory_does_not_grow_with_the_rows(decant):
         return run_counting(decant, steps)[1]
 
     assert peak(3_000_000) < peak(300_000) * 1.5 + 20
+
+
+def test_a_huge_row_buffer_before_a_slow_step_holds_little(decant):
+    slow = {"regex": {"field": "padding", "pattern": ".*y"}}
+    decant.write("slow.yaml", {"behaviour": "kettle", "steps": [*numbered(2_000_000), slow]})
+    decant("convert", "slow.yaml", "slow.ktr")
+    file = decant.folder / "slow.ktr"
+    text = re.sub("<size_rowset>.*?</size_rowset>", "", file.read_text())
+    file.write_text(text.replace("</info>", "<size_rowset>10000000</size_rowset></info>", 1))
+    with decant.start("run", file, "--level", "Error") as process:
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, process.stderr.read()
+    # The rows take 400 MB.
+    assert usage.ru_maxrss / 1024 < 200
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])

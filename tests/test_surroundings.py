@@ -156,6 +156,40 @@ def test_a_connection_that_no_step_uses_is_not_looked_at(decant):
     assert decant("check", "t.ktr").out == "t.ktr: can run\n"
 
 
+def on_postgres(database, **tags):
+    url = urlsplit(database.url)
+    place = {"server": url.hostname, "port": url.port, "database": url.path[1:]}
+    login = {"username": url.username, "password": url.password}
+    return connection(name="db", type="POSTGRESQL", access="Native", **place, **login, **tags)
+
+
+def test_a_timestamp_keeps_its_value_without_timestamp_support(decant, postgres):
+    off = "<attribute><code>SUPPORTS_TIMESTAMP_DATA_TYPE</code><attribute>N</attribute></attribute>"
+    sql = "SELECT timestamp '2020-02-03 04:05:06.789' AS a, timestamptz '2020-02-03 04:05+01' AS b"
+    query = ("TableInput", f"<connection>db</connection><sql>{sql}</sql>")
+    decant.write("t.ktr", transformation(query, more=on_postgres(postgres, attributes=off)))
+    outcome = decant.run("t.ktr")
+    assert outcome.fields["s0"] == "a Date, b Date"
+    assert outcome.rows["s0"][0] == [
+        "2020-02-03T04:05:06.789Z",
+        "2020-02-03T03:05:00Z",
+    ]
+
+
+def test_a_simple_mapping_passes_its_parameters(decant):
+    declared = "<parameters><parameter><name>P</name><default_value>own</default_value>"
+    declared += "</parameter></parameters></info>"
+    inner = transformation(("MappingInput", ""), variables("${P}"), ("MappingOutput", ""))
+    decant.write("inner.ktr", inner.replace("</info>", declared))
+    passed = "<variablemapping><variable>P</variable><input>given ${Q}</input></variablemapping>"
+    mappings = (
+        f"<input><mapping/></input><output><mapping/></output><parameters>{passed}</parameters>"
+    )
+    call = ("SimpleMapping", f"<filename>inner.ktr</filename><mappings>{mappings}</mappings>")
+    decant.write("t.ktr", transformation(variables("x"), call))
+    assert decant.run("t.ktr", "-p", "Q=outside").rows["s1"] == [["x", "given outside"]]
+
+
 def test_a_misspelt_tuning_option_is_ignored_as_jdbc_ignores_it(decant):
     def check(option, status):
         attribute = f"<attribute><code>EXTRA_OPTION_MYSQL.{option}</code>"
