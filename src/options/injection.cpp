@@ -94,9 +94,7 @@ void assign(const Facts& option, const std::string& value, bool as_yaml) {
   if (option.kind == Kind::Text) {
     text_member(option) = value;
   } else if (option.kind == Kind::Flag) {
-    const std::string word = to_upper(trim(value));
-    const bool is_on = word == "Y" || word == "YES" || word == "TRUE" || word == "1";
-    flag_member(option) = is_on != (option.inverted && !as_yaml);
+    flag_member(option) = injects_yes(value) != (option.inverted && !as_yaml);
   } else if (option.kind == Kind::Number) {
     const auto number = parse_integer(value);
     if (!number || *number != static_cast<int>(*number)) {
@@ -119,6 +117,11 @@ bool is_repeated(const Target& target) {
 }
 
 }  // namespace
+
+bool injects_yes(std::string_view value) {
+  const std::string word = to_upper(trim(value));
+  return word == "Y" || word == "YES" || word == "TRUE" || word == "1";
+}
 
 void inject_rows(const Options& options, std::string_view key,
                  const std::vector<std::string>& values) {

@@ -14,6 +14,9 @@ void inject_rows(const Options& options, std::string_view key,
                  const std::vector<std::string>& values);
 void inject_constant(const Options& options, std::string_view key, const std::string& value);
 
+/// Whether an injected text switches a flag on.
+bool injects_yes(std::string_view value);
+
 /// Throws unless the key names exactly one option.
 void check_injection_key(const Options& options, std::string_view key);
 

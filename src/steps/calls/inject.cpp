@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include "base/cancellation.h"
@@ -7,6 +8,7 @@
 #include "sdk/children.h"
 #include "sdk/step.h"
 #include "steps/calls/declared_fields.h"
+#include "steps/calls/injected_tags.h"
 #include "steps/calls/parameters.h"
 #include "values/conversion.h"
 
@@ -116,6 +118,18 @@ void edit(graph::Step& step, const std::function<void(const Options&)>& change) 
   step.syntax = Syntax::Yaml;
 }
 
+/// The settings for a step that name its options, and not its tags.
+std::vector<InjectOptions::Setting> option_settings(const InjectOptions& options,
+                                                    const graph::Step& step) {
+  std::vector<InjectOptions::Setting> own;
+  for (const auto& setting : options.settings) {
+    if (equals_ignoring_case(setting.step, step.name) && !names_a_tag(step, setting.option)) {
+      own.push_back(setting);
+    }
+  }
+  return own;
+}
+
 graph::Transformation open_template(const InjectOptions& options, const Scope& scope) {
   return std::get<graph::Transformation>(open_callee(options.file, kCalledTransformation, scope));
 }
@@ -126,18 +140,19 @@ class Inject : public Step {
 
   void finish(StepContext& context) override {
     graph::Transformation filled = open_template(options_, context);
-    // Constants come last, since they go to every item that rows have made.
-    for (const bool constants : {false, true}) {
-      for (const auto& setting : options_.settings) {
-        if (setting.source.empty() == constants) apply(setting, filled, context);
-      }
+    for (const auto& setting : options_.settings) {
+      graph::Step& step = step_named(filled, setting.step);
+      if (names_a_tag(step, setting.option))
+        inject_tag(step, setting.option, values_of(setting, context));
     }
+    for (graph::Step& step : filled.steps) fill_options(step, context);
     if (!options_.save_as.empty()) save(filled, context);
     if (options_.runs) run(filled, context);
   }
 
  private:
   std::vector<std::string> values_of(const InjectOptions::Setting& setting, StepContext& context) {
+    if (setting.source.empty()) return {setting.value};
     const auto [rows, is_new] = sources_.try_emplace(to_lower(setting.source));
     while (const auto batch = is_new ? context.read_info(setting.source) : std::nullopt) {
       rows->second.push_back(*batch);
@@ -153,11 +168,19 @@ class Inject : public Step {
     return values;
   }
 
-  void apply(const InjectOptions::Setting& setting, graph::Transformation& filled,
-             StepContext& context) {
-    edit(step_named(filled, setting.step), [&](const Options& options) {
-      if (setting.source.empty()) return inject_constant(options, setting.option, setting.value);
-      inject_rows(options, setting.option, values_of(setting, context));
+  void fill_options(graph::Step& step, StepContext& context) {
+    std::vector<InjectOptions::Setting> own = option_settings(options_, step);
+    if (own.empty()) return;
+    // Constants come last, since they go to every item that rows have made.
+    std::ranges::stable_partition(own, [](const auto& setting) { return !setting.source.empty(); });
+    edit(step, [&](const Options& options) {
+      for (const auto& setting : own) {
+        if (setting.source.empty()) {
+          inject_constant(options, setting.option, setting.value);
+        } else {
+          inject_rows(options, setting.option, values_of(setting, context));
+        }
+      }
     });
   }
 
@@ -204,9 +227,11 @@ std::vector<Call> check(const InjectOptions& options, const Scope& scope) {
   const Call call = locate(options.file, kCalledTransformation, scope);
   if (!call.found) return {call};
   graph::Transformation filled = open_template(options, scope);
-  for (const auto& setting : options.settings) {
-    edit(step_named(filled, setting.step),
-         [&](const Options& declared) { check_injection_key(declared, setting.option); });
+  for (const auto& setting : options.settings) step_named(filled, setting.step);
+  for (graph::Step& step : filled.steps) {
+    for (const auto& setting : option_settings(options, step)) {
+      edit(step, [&](const Options& declared) { check_injection_key(declared, setting.option); });
+    }
   }
   // A template is not meant to run as it stands, so only its types are looked at.
   for (const graph::Step& step : filled.steps) {
@@ -229,6 +254,7 @@ void describe(StepSpec<InjectOptions>& step) {
   step.any_fields = true;
   step.side_effects = true;
   step.runs_children = true;
+  step.filters = true;
   step.implement(declare, bind);
   step.checked_by(check);
 }

@@ -61,15 +61,19 @@ std::vector<Command> commands_of(const db::Database& database, const std::string
 
 void declare_count_fields(CountOptions& counts, Options& options) {
   options.text(counts.updated_field, "updated_field")
+      .injected("UPDATE_STATS_FIELD")
       .xml("update_field")
       .help("A new field that counts the rows of UPDATE statements.");
   options.text(counts.inserted_field, "inserted_field")
+      .injected("INSERT_STATS_FIELD")
       .xml("insert_field")
       .help("The same for INSERT.");
   options.text(counts.deleted_field, "deleted_field")
+      .injected("DELETE_STATS_FIELD")
       .xml("delete_field")
       .help("The same for DELETE.");
   options.text(counts.read_field, "read_field")
+      .injected("READ_STATS_FIELD")
       .help("The same for SELECT, except in a single statement.");
 }
 

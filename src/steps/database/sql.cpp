@@ -38,6 +38,7 @@ void declare(SqlOptions& sql, Options& options) {
           "wherever this step stands, and it gives one row.")
       .injected("EXECUTE_FOR_EACH_ROW");
   options.texts(sql.arguments, "arguments")
+      .injected("PARAMETER_NAME")
       .xml("arguments/argument#name")
       .role(Role::InputField)
       .help("With `each_row`, the field for each `?`.");

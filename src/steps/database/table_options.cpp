@@ -39,6 +39,7 @@ DatabaseUse TableOptions::use(DatabaseUse::Kind kind, const Scope& scope) const 
 
 void declare_connection(Text& connection, Options& options) {
   options.text(connection, "connection")
+      .injected("CONNECTIONNAME")
       .role(Role::Connection)
       .required()
       .help("The name of a connection, or a URL such as postgresql://user@host/database.");

@@ -16,13 +16,25 @@ struct UpsertStepOptions {
   Text commit_size = "100";
 };
 
+void declare_upsert_key(KeyOptions& key, Options& options) {
+  declare_key(key, options);
+  inject(options,
+         {{"column", "KEY_LOOKUP"}, {"field", "KEY_STREAM"}, {"upper_field", "KEY_STREAM2"}});
+}
+
+void declare_column(ColumnOptions& column, Options& options) {
+  declare_updated_column(column, options);
+  inject(options,
+         {{"column", "UPDATE_LOOKUP"}, {"field", "UPDATE_STREAM"}, {"update", "UPDATE_FLAG"}});
+}
+
 void declare(UpsertStepOptions& upsert, Options& options) {
   declare_table(upsert.target, options, "lookup/table", "lookup/schema");
-  options.list(upsert.keys, "keys", declare_key)
+  options.list(upsert.keys, "keys", declare_upsert_key)
       .xml("lookup/key")
       .required()
       .help("How a row is found in the table. No unique index is needed, but an index helps.");
-  options.list(upsert.fields, "fields", declare_updated_column)
+  options.list(upsert.fields, "fields", declare_column)
       .xml("lookup/value")
       .help(
           "The columns to write; by default one for each field. New rows get their keys too, "
@@ -30,7 +42,8 @@ void declare(UpsertStepOptions& upsert, Options& options) {
   options.flag(upsert.insert_only, "insert_only")
       .xml("update_bypassed")
       .help("Leaves the rows that are there as they are.");
-  declare_commit_size(upsert.commit_size, options).absent("0");
+  declare_commit_size(upsert.commit_size, options).absent("0").injected("COMMIT_SIZE");
+  inject(options, {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}, {"insert_only", "DO_NOT"}});
 }
 
 std::vector<db::UpsertField> bind_fields(const UpsertStepOptions& options,

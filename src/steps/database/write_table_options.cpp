@@ -46,7 +46,7 @@ CustomOption partition_field(WriteTableOptions& write) {
 CustomOption all_fields(WriteTableOptions& write) {
   const auto read = [&write](const Node& node, Syntax syntax) {
     if (syntax == Syntax::Kettle) {
-      write.all_fields = !node.flag_at("specify_fields") && !write.fields.empty();
+      write.all_fields = !node.flag_at("specify_fields");
     } else if (node.text == "true" || node.text == "false") {
       write.all_fields = node.text == "true";
     } else {
@@ -56,7 +56,7 @@ CustomOption all_fields(WriteTableOptions& write) {
   const auto write_flag = [&write](Node& node, Syntax syntax) {
     if (syntax == Syntax::Kettle) {
       node.add_at("specify_fields", yes_or_no(!write.writes_all_fields()));
-    } else if (write.all_fields) {
+    } else if (write.all_fields && !write.fields.empty()) {
       node = Node::scalar("", "true");
     }
   };
@@ -66,16 +66,17 @@ CustomOption all_fields(WriteTableOptions& write) {
 /// Kettle fails at the first row when one of these is switched on and left empty.
 void refuse_unfinished(const WriteTableOptions& write, const Node& step) {
   if (step.flag_at("specify_fields") && write.fields.empty()) {
-    throw Error("bad_option", "the step is to write chosen fields, but lists none");
+    throw Error("missing_option", "the step is to write chosen fields, but lists none");
   }
   if (step.flag_at("tablename_in_field")) {
     if (!write.table_field.empty()) return;
-    throw Error("bad_option", "the step is to take the table from a field, but names none");
+    throw Error("missing_option", "the step is to take the table from a field, but names none");
   }
   const bool has_period =
       step.flag_at("partitioning_daily") || step.flag_at("partitioning_monthly");
   if (step.flag_at("partitioning_enabled") && (write.partition_field.empty() || !has_period)) {
-    throw Error("bad_option", "the step is to partition its rows, but lacks a field or a period");
+    throw Error("missing_option",
+                "the step is to partition its rows, but lacks a field or a period");
   }
 }
 
@@ -110,6 +111,7 @@ void declare_write_table(WriteTableOptions& write, Options& options) {
       .help("Logs the rows that the server refuses and passes them on, instead of failing.")
       .injected("IGNORE_INSERT_ERRORS");
   options.flag(write.batch_inserts, "batch_inserts")
+      .injected("USE_BATCH_UPDATE")
       .xml("use_batch")
       .help("Kettle's batch mode, which switches `ignore_errors` off. Loads are bulk either way.");
   options
@@ -118,6 +120,7 @@ void declare_write_table(WriteTableOptions& write, Options& options) {
       .xml("")
       .help("The field that names the table of each row.");
   options.flag(write.write_table_field, "write_table_field")
+      .injected("STORE_TABLE_NAME")
       .xml("tablename_in_table")
       .help("Whether that field is among all the fields that are written.");
   options.custom("partition_field", partition_field(write))
@@ -131,7 +134,8 @@ void declare_write_table(WriteTableOptions& write, Options& options) {
   options.custom("key_field", switched_text(write.key_field, "return_keys", "return_field"))
       .xml("")
       .help("A new field for the key that the server generates for each row.");
-  declare_commit_size(write.commit_size, options);
+  declare_commit_size(write.commit_size, options).injected("COMMIT_SIZE");
+  inject(options, {{"table", "TARGET_TABLE"}, {"schema", "TARGET_SCHEMA"}});
   options.after_kettle([&write](const Node& step) { refuse_unfinished(write, step); });
   options.passes_over(
       "specify_fields|partitioning_enabled|partitioning_field|partitioning_monthly|return_keys|"

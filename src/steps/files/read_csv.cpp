@@ -53,8 +53,12 @@ void declare(ReadCsvOptions& csv, Options& options) {
           "Found in the header by name; by place with Kettle's behaviour or without a header. "
           "By default, every column, with the type that holds all its values.");
   declare_inference(csv.inference, options);
-  options.flag(csv.header, "header").help("Whether the first row names the columns.");
-  options.text(csv.separator, "separator").help("What stands between values.");
+  options.flag(csv.header, "header")
+      .injected("HEADER_PRESENT")
+      .help("Whether the first row names the columns.");
+  options.text(csv.separator, "separator")
+      .injected("DELIMITER")
+      .help("What stands between values.");
   options.text(csv.quote, "quote").xml("enclosure").help("What may stand around a value.");
   options.text(csv.encoding, "encoding").help("The character set. By default, the project's.");
   options.number(csv.skip_lines, "skip_lines")

@@ -42,9 +42,11 @@ void declare_filter(Settings::Filter& filter, Options& options) {
       .xml("filter_position")
       .help("Where it must start, from 0, in any letter case. By default, anywhere.");
   options.flag(filter.keep, "keep")
+      .injected("FILTER_POSITIVE")
       .xml("filter_is_positive")
       .help("Keeps only the lines that match, instead of dropping them.");
   options.flag(filter.stop, "stop")
+      .injected("FILTER_LAST_LINE")
       .xml("filter_is_last_line")
       .help("Ends the file at the line that it drops.");
 }
@@ -77,10 +79,12 @@ void declare_content(Settings& text, Options& options) {
       .help("What fixed positions and lengths count.");
   options.text(text.encoding, "encoding").help("The character set. By default, the project's.");
   options.choice(text.compression, "compression", kCompressionChoices)
+      .injected("COMPRESSION_TYPE")
       .xml("file/compression")
       .absent("None")
       .help("How the files are packed. `by_name` knows .gz and .zip.");
   options.choice(text.line_ends, "line_ends", kLineEndChoices)
+      .injected("FILE_FORMAT")
       .xml("format")
       .absent("mixed")
       .forgiving()
@@ -136,6 +140,7 @@ void declare_errors(Settings& text, Options& options) {
       .help("Reads a bad value as NULL, and goes on without a required file.")
       .injected("IGNORE_ERRORS");
   options.flag(text.skip_bad_rows, "skip_bad_rows")
+      .injected("ERROR_LINES_SKIPPED")
       .xml("error_line_skipped")
       .help("With `ignore_errors`, drops a row that has a bad value.");
   options.flag(text.skip_bad_files, "skip_bad_files")
@@ -163,6 +168,7 @@ void declare_added_fields(Settings& text, Options& options) {
       .xml("")
       .help("Adds the row's number, from 1.");
   options.flag(text.row_numbers_by_file, "row_numbers_by_file")
+      .injected("ROW_NUMBER_BY_FILE")
       .xml("rownumByFile")
       .help("Starts that number again for each file.");
   declare_file_facts(text.facts, options);
@@ -233,11 +239,13 @@ void declare_read_text(ReadTextOptions& text, Options& options) {
   declare_inference(text.inference, options);
   declare_content(text, options);
   options.flag(text.add_to_result, "add_to_result")
+      .injected("ADD_FILES_TO_RESULT")
       .xml("add_to_result_filenames")
       .absent("Y")
       .help("Adds the files to the result's files.");
   declare_file_names(text.file_field, text.file_step, options);
   options.flag(text.pass_fields, "pass_fields")
+      .injected("PASS_THROUGH_FIELDS")
       .xml("passing_through_fields")
       .help("Puts that step's fields before the file's.");
   declare_errors(text, options);

@@ -42,6 +42,7 @@ void declare_content(WriteTextOptions& text, Options& options) {
       .help("Quotes every string.")
       .injected("FORCE_ENCLOSURE");
   options.flag(text.quote_where_needed, "quote_where_needed")
+      .injected("DISABLE_ENCLOSURE_FIX")
       .xml("enclosure_fix_disabled")
       .inverted()
       .absent("Y")
@@ -121,9 +122,11 @@ void declare_write_text(WriteTextOptions& text, Options& options) {
       .absent("Y")
       .help("Makes the file's folder if it is missing.");
   options.flag(text.only_with_rows, "only_with_rows")
+      .injected("DO_NOT_CREATE_FILE_AT_STARTUP")
       .xml("file/do_not_open_new_file_init")
       .help("Leaves the file alone when no row arrives.");
   options.flag(text.add_to_result, "add_to_result")
+      .injected("ADD_TO_RESULT")
       .xml("file/add_to_result_filenames")
       .absent("Y")
       .help("Adds the files to the result's files.");

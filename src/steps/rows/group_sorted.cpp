@@ -16,14 +16,19 @@ struct SortedGroupOptions : GroupOptions {
 
 void declare(SortedGroupOptions& group, Options& options) {
   declare_grouping(group, options);
-  options.flag(group.all_rows, "all_rows").help("Passes every row, with its group's aggregates.");
+  options.flag(group.all_rows, "all_rows")
+      .injected("PASS_ALL_ROWS")
+      .help("Passes every row, with its group's aggregates.");
   options.flag(group.number_rows, "number_rows")
+      .injected("GROUP_LINE_NUMBER_ENABLED")
       .xml("add_linenr")
       .help("With `all_rows`, adds each row's number within its group, from 1.");
   options.text(group.number_field, "number_field")
+      .injected("GROUP_LINE_NUMBER_FIELDNAME")
       .xml("linenr_fieldname")
       .help("The field for that number.");
   options.text(group.temp_folder, "temp_folder")
+      .injected("TEMP_DIRECTORY")
       .xml("directory")
       .help("Where a group goes that outgrows `--memory`; $TMPDIR by default.");
   options.passes_over("prefix|ignore_aggregate|field_ignore");

@@ -34,19 +34,20 @@ void declare_aggregate(AggregateOptions& aggregate, Options& options) {
       .xml("aggregate")
       .required()
       .help("The new field's name.")
-      .injected("AGGREGATEFIELD");
+      .injected("AGGREGATEFIELD|AGG_FIELDNAME");
   options.choice(aggregate.function, "function", kFunctions)
       .xml("type")
       .required()
       .help(
           "What to compute. All but `count_rows`, `first_row` and `last_row` skip NULLs. "
           "The running ones need `all_rows`.")
-      .injected("AGGREGATETYPE");
+      .injected("AGGREGATETYPE|AGG_TYPE");
   options.input_field(aggregate.subject, "field")
       .xml("subject")
       .help("The field to compute it from; `count_rows` needs none.")
-      .injected("SUBJECTFIELD");
+      .injected("SUBJECTFIELD|AGG_SUBJECT");
   options.text(aggregate.argument, "argument")
+      .injected("AGG_VALUE")
       .xml("valuefield")
       .help("The separator of `concat`, or a percentile's percentage.");
 }
@@ -63,14 +64,14 @@ void declare_grouping(GroupOptions& group, Options& options) {
       .xml("group/field#name")
       .role(Role::InputField)
       .help("The keys. Without any, all rows are one group.")
-      .injected("GROUPFIELD");
+      .injected("GROUPFIELD|GROUP_FIELDNAME");
   options.list(group.aggregates, "aggregates", declare_aggregate)
       .xml("fields/field")
       .help("The fields to compute for each group.");
   options.flag(group.always_a_row, "always_a_row")
       .xml("give_back_row")
       .help("Gives one row even when none came in.")
-      .injected("ALWAYSGIVINGBACKONEROW");
+      .injected("ALWAYSGIVINGBACKONEROW|ALLWAYS_PASS_A_ROW");
   options.after_kettle([&group](const Node& step) {
     if (step.text_at("give_back_row").empty()) {
       group.always_a_row = std::ranges::any_of(group.aggregates, is_count);
