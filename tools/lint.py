@@ -30,6 +30,12 @@ FLOORS = [
 SHELL_SCRIPTS = {"dev", ".ci/run", "compat/sqoop", "compat/pan.sh", "compat/kitchen.sh"}
 # Sources that clang-tidy has passed, each named by a hash of all that its verdict depends on.
 TIDY_PASSES = Path(os.environ["CCACHE_DIR"]).parent / "tidy-passes"
+# Parsing these once halves clang-tidy's time.
+PRECOMPILED = Path("build/standard.pch")
+STANDARD_HEADERS = (
+    "algorithm array atomic chrono condition_variable deque filesystem functional map memory mutex "
+    "optional ranges set span stop_token string string_view thread unordered_map variant vector"
+)
 
 
 def project_files() -> list[str]:
@@ -72,7 +78,8 @@ def is_tidy(source: str, command: str) -> bool:
     digest = hashlib.sha256(inputs.encode() + included_text(Path(source), set())).hexdigest()
     if (TIDY_PASSES / digest).exists():
         return True
-    tidy = ["clang-tidy", "-p", "build", "--quiet", source]
+    extra = [f"--extra-arg={word}" for word in ("-O2", "-include-pch", PRECOMPILED.resolve())]
+    tidy = ["clang-tidy", "-p", "build", "--quiet", *extra, source]
     result = subprocess.run(tidy, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         (TIDY_PASSES / digest).touch()
@@ -81,7 +88,16 @@ def is_tidy(source: str, command: str) -> bool:
     return result.returncode == 0
 
 
+def precompile_standard_headers() -> None:
+    header = PRECOMPILED.with_suffix(".h")
+    header.write_text("".join(f"#include <{name}>\n" for name in STANDARD_HEADERS.split()))
+    clang = ["clang", "--no-default-config", "--driver-mode=g++", "--target=x86_64-conda-linux-gnu"]
+    flags = ["-O2", "-std=c++20", "-fpch-instantiate-templates", "-x", "c++-header"]
+    subprocess.run([*clang, *flags, header, "-o", PRECOMPILED], check=True)
+
+
 def are_tidy(sources: list[str]) -> bool:
+    precompile_standard_headers()
     TIDY_PASSES.mkdir(parents=True, exist_ok=True)
     entries = json.loads(Path("build/compile_commands.json").read_text())
     commands = {os.path.relpath(entry["file"]): entry["command"] for entry in entries}

@@ -21,12 +21,14 @@ struct Listed {
   }
 };
 
-/// Steps by family, then job entries.
+/// Steps by family, then job entries by theirs.
 std::vector<Listed> all_types() {
   std::vector<Listed> all;
   for (const StepType* type : step_types()) all.push_back({type, "step"});
-  std::ranges::stable_sort(all, {}, [](const Listed& each) { return each.type->family; });
   for (const EntryType* type : entry_types()) all.push_back({type, "job entry"});
+  std::ranges::stable_sort(all, {}, [](const Listed& each) {
+    return std::tuple(each.kind != "step", each.type->family != "Jobs", each.type->family);
+  });
   return all;
 }
 
