@@ -1,5 +1,6 @@
 """Real clusters of the tests' own: one that loses its nodes, and one with Kerberos and TLS."""
 
+import base64
 import getpass
 import json
 import os
@@ -60,6 +61,7 @@ def test_loads_outlive_the_nodes_of_a_name_service(decant, postgres, launcher):
         "dfs.ha.namenodes.lake": "a,b",
         "dfs.namenode.shared.edits.dir": f"file://{folder}/edits",
         "dfs.http.client.failover.max.attempts": 4,
+        "dfs.client.failover.max.attempts": 3,
     }
     for node, port in web.items():
         settings[f"dfs.namenode.rpc-address.lake.{node}"] = f"127.0.0.1:{free_port()}"
@@ -200,5 +202,14 @@ def test_a_secure_cluster_takes_a_ticket_or_a_token_over_tls(decant, launcher):
     (folder / "tickets").unlink()
     source = f"swebhdfs://127.0.0.1:{web_port}/in"
     back = {"entries": [{"copy_files": [{"from": source, "to": "back"}]}]}
-    decant.run(back, env={"HADOOP_TOKEN_FILE_LOCATION": str(folder / "tokens")})
-    assert (decant.folder / "back/a.txt").read_bytes() == content
+    # The file's one token follows its heading, a count and the token's alias.
+    tokens = (folder / "tokens").read_bytes()
+    proofs = {
+        "HADOOP_TOKEN_FILE_LOCATION": str(folder / "tokens"),
+        "HADOOP_TOKEN": base64.urlsafe_b64encode(tokens[7 + tokens[6] :]).decode().rstrip("="),
+        "KRB5_CLIENT_KTNAME": str(folder / "keytab"),
+    }
+    for variable, value in proofs.items():
+        decant.run(back, env={variable: value})
+        assert (decant.folder / "back/a.txt").read_bytes() == content
+        (decant.folder / "back/a.txt").unlink()
