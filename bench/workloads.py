@@ -30,7 +30,8 @@ DUCK_SALES = f"read_csv('sales.csv', header = true, columns = {{{DUCK_TYPES}}})"
 @dataclass
 class Workload:
     name: str
-    # The steps of a Kettle file, a job's entry, the arguments of `decant copy`, or "sqoop" and its own.
+    # The steps of a Kettle file, a job's entry, the arguments of `decant copy`, or "sqoop" and
+    # its own.
     work: list[Options] | Options | str
     peer: str
     # A shell command, with $PG for PostgreSQL's URL and $MYSQL for MySQL's client.

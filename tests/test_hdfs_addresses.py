@@ -110,7 +110,8 @@ def test_an_output_step_brings_its_cluster_along(decant, silent):
         f"""<transformation><info><name>t</name></info>
         <step><name>out</name><type>HadoopFileOutputPlugin</type><file><name>/out</name>
           <source_configuration_name>lake</source_configuration_name></file>
-          <NamedCluster>{as_xml(children(silent, "own"))}</NamedCluster>{DRAWN}</step></transformation>""",
+          <NamedCluster>{as_xml(children(silent, "own"))}</NamedCluster>
+          {DRAWN}</step></transformation>""",
     )
     assert first_request(decant, silent, "t.ktr").endswith("/out?op=GETFILESTATUS&user.name=own")
 

@@ -56,7 +56,8 @@ class Transfer {
     exchange_.reset();
     // One with a place is the NameNode's last word.
     if (!error.diagnostic().location.file.empty()) throw Error(error);
-    if (can_repeat && error.code() == "network" && ++failures_ < kMostTries &&
+    ++failures_;
+    if (can_repeat && error.code() == "network" && failures_ < kMostTries &&
         Client::pause_after(failures_)) {
       return;
     }
