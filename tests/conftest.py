@@ -9,6 +9,7 @@ import pymysql
 import pytest
 from designer_client import serving
 from harness import Database, Decant
+from hbase_client import HBase
 from hdfs_folder import HdfsFolder
 
 
@@ -50,6 +51,12 @@ def mysql():
         connection.select_db(name)
         yield database
         database(f"DROP DATABASE {name}")
+
+
+@pytest.fixture(scope="session")
+def hbase():
+    with closing(HBase()) as client:
+        yield client
 
 
 @pytest.fixture

@@ -350,7 +350,7 @@ def test_a_path_without_a_scheme_follows_hadoops_settings(decant, postgres):
     ("flags", "words"),
     [
         (["--hive-import"], "--hive-import is not supported"),
-        (["--hbase-table", "x"], "--hbase-table is not supported"),
+        (["--hbase-table", "x"], "--hbase-table and --column-family must be set together"),
         (["--as-sequencefile"], "--as-sequencefile is not supported"),
         (["--compression-codec", "lzo"], "lzo is not supported"),
         (["--tabel", "x"], 'did you mean "--table"'),

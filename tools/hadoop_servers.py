@@ -179,4 +179,6 @@ def start_hbase(durable: bool = False) -> Server:
     def is_ready() -> bool:
         return listens(port) and "Master has completed initialization" in launcher.log.read_text()
 
-    return launcher.serve(gateway, is_ready, f"hbase://127.0.0.1:{port}")
+    server = launcher.serve(gateway, is_ready, f"hbase://127.0.0.1:{port}")
+    server.other_urls["hbase_classpath"] = f"{folder}:{class_path('hbase')}"
+    return server

@@ -40,6 +40,8 @@ void check_moved_connections(const Arguments& arguments, const graph::Project& p
   for (const auto& [name, url] : arguments.assignments("--connection")) {
     if (std::ranges::any_of(names, [&](auto& each) { return equals_ignoring_case(each, name); }))
       continue;
+    // HBase's steps take this one without naming it.
+    if (equals_ignoring_case(name, "hbase") && url.starts_with("hbase:")) continue;
     const std::string text =
         message("no file of this run is known to have a connection \"{}\"", name);
     if (is_whole) throw usage_error(text).help(did_you_mean(name, names));

@@ -3,7 +3,7 @@
 #include "cli/interrupt.h"
 #include "cli/project_flags.h"
 #include "cli/table.h"
-#include "copy/endpoint.h"
+#include "copy/hbase/endpoints.h"
 #include "copy/place.h"
 #include "db/database.h"
 
@@ -24,12 +24,8 @@ std::string columns_of(const std::vector<db::ColumnInfo>& columns,
   return table.render();
 }
 
-std::string tables_of_files(const graph::Project& project,
-                            const std::vector<std::string>& operands) {
-  const std::string path =
-      project.local_path(project.variables.over_environment().resolve(operands.front()));
-  const auto source =
-      copy::file_source(path, {.log = {LogLevel::Basic, tell}, .stop = stop_on_interrupt()});
+std::string tables_of(const std::unique_ptr<copy::Source>& source,
+                      const std::vector<std::string>& operands) {
   if (operands.size() > 1) {
     const copy::TableShape shape = source->describe({.name = operands[1]});
     return columns_of(shape.columns, shape.primary_key);
@@ -41,13 +37,22 @@ std::string tables_of_files(const graph::Project& project,
 
 int tables(const Arguments& arguments) {
   const graph::Project project = project_of(".", arguments);
-  if (copy::kind_of_place(arguments.operands().front(), project) == copy::PlaceKind::Path) {
-    print(tables_of_files(project, arguments.operands()));
+  const std::string& place = arguments.operands().front();
+  const copy::EndpointSettings settings{.log = {LogLevel::Basic, tell},
+                                        .stop = stop_on_interrupt()};
+  if (copy::kind_of_place(place, project) == copy::PlaceKind::Path) {
+    const std::string path =
+        project.local_path(project.variables.over_environment().resolve(place));
+    print(tables_of(copy::file_source(path, settings), arguments.operands()));
+    return 0;
+  }
+  const db::Address address = address_in(project, place);
+  if (address.driver == db::Driver::HBase) {
+    print(tables_of(copy::hbase_source(address, settings), arguments.operands()));
     return 0;
   }
   const auto database =
-      db::connect(address_in(project, arguments.operands().front()),
-                  {.conventions = {.kettle = false}, .stop = stop_on_interrupt()});
+      db::connect(address, {.conventions = {.kettle = false}, .stop = stop_on_interrupt()});
   if (arguments.operands().size() > 1) {
     const std::string& name = arguments.operands()[1];
     const auto info = database->table(database->dialect().table("", name));

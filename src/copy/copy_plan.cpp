@@ -5,6 +5,7 @@
 #include "copy/control_table.h"
 #include "copy/copy_run.h"
 #include "copy/files/table_place.h"
+#include "copy/hbase/endpoints.h"
 #include "copy/place.h"
 #include "engine/surroundings.h"
 #include "files/walk.h"
@@ -37,6 +38,18 @@ Place place_of(const std::string& written, End end, const CopyContext& context) 
   db::Address address = scope.address(written);
   if (context.complete_address) context.complete_address(address, end);
   return {std::move(address)};
+}
+
+std::unique_ptr<Source> source_at(const Place& place, const EndpointSettings& settings) {
+  if (!place.address) return file_source(place.path, settings);
+  if (place.address->driver == db::Driver::HBase) return hbase_source(*place.address, settings);
+  return database_source(*place.address, settings);
+}
+
+std::unique_ptr<Target> target_at(const Place& place, const EndpointSettings& settings) {
+  if (!place.address) return file_target(place.path, settings);
+  if (place.address->driver == db::Driver::HBase) return hbase_target(*place.address, settings);
+  return database_target(*place.address, settings);
 }
 
 bool is_pattern(std::string_view name) {
@@ -118,12 +131,7 @@ CopyPlan plan_copy(const CopySpec& spec, const CopyContext& context) {
   const Place from = place_of(spec.source, End::Source, context);
   const Place to = place_of(spec.target, End::Target, context);
   CopyPlan plan{
-      .spec = spec,
-      .source = from.address ? database_source(*from.address, settings)
-                             : file_source(from.path, settings),
-      .target =
-          to.address ? database_target(*to.address, settings) : file_target(to.path, settings),
-  };
+      .spec = spec, .source = source_at(from, settings), .target = target_at(to, settings)};
 
   std::vector<TableSpec> wishes = spec.tables;
   if (!spec.defaults.query.empty())

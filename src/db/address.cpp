@@ -39,6 +39,8 @@ std::string_view scheme_of(const Address& address) {
       return "mysql";
     case Product::Oracle:
       return "oracle";
+    case Product::HBase:
+      return "hbase";
     default:
       return "sqlserver";
   }
@@ -46,6 +48,7 @@ std::string_view scheme_of(const Address& address) {
 
 int default_port(const Address& address) {
   if (address.driver == Driver::MySql) return 3306;
+  if (address.driver == Driver::HBase) return 9090;
   if (address.driver == Driver::PostgreSql)
     return address.product == Product::Redshift ? 5439 : 5432;
   return address.product == Product::Oracle && !address.host.empty() ? 1521 : 0;

@@ -168,7 +168,7 @@ void strip_log_in(StrippedUrl& stripped, size_t start, size_t end, char separato
 }  // namespace
 
 void find_password(Address& address, const PasswordSources& sources, const std::stop_token& stop) {
-  if (address.driver == Driver::Sqlite) return;
+  if (address.driver == Driver::Sqlite || address.driver == Driver::HBase) return;
   std::string& password = address.password;
   if (is_variable(password)) refuse_unset_variable(password, "password");
   if (password.empty() && !sources.file.empty()) password = read_password_file(sources.file);

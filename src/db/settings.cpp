@@ -145,6 +145,8 @@ class Translator {
     if (address_.driver == Driver::PostgreSql) return read_postgres();
     if (address_.driver == Driver::MySql) return read_mysql();
     if (address_.driver == Driver::Sqlite) return read_sqlite();
+    if (address_.driver == Driver::HBase)
+      return is("transport") && set_one_of(key_, "buffered framed http");
     if (is("driver dsn")) return set(to_upper(key_), value_);
     if (address_.product == Product::SqlServer) return read_sql_server();
     return address_.product == Product::Oracle && only_tunes(kOracleTuning);

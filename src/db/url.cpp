@@ -24,6 +24,7 @@ constexpr Scheme kSchemes[] = {
     {"sqlite", Driver::Sqlite, Product::Sqlite},
     {"oracle", Driver::Odbc, Product::Oracle},
     {"sqlserver", Driver::Odbc, Product::SqlServer},
+    {"hbase", Driver::HBase, Product::HBase},
     {"odbc", Driver::Odbc, Product::Other},
 };
 

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/cancellation.h"
+#include "engine/held_sending.h"
 #include "engine/inclusion.h"
 #include "engine/wiring.h"
 #include "sdk/stand_ins.h"
@@ -160,6 +161,7 @@ class TransformationRun {
     state_.surviving_files.prepare();
     state_.transactions->prepare();
     throw_if_stopped(state_.stop_main.get_token());
+    send_held_writes(state_, [](size_t /*step*/) { return true; });
     state_.transactions->commit();
     committed_ = true;
     state_.main_files.publish();
@@ -209,6 +211,8 @@ class TransformationRun {
       attempt([&] {
         state_.surviving_files.prepare();
         state_.surviving_files.publish();
+        send_held_writes(state_,
+                         [&](size_t step) { return state_.plan.steps[step].survives_failure; });
       });
     }
     for (const std::string& what : state_.not_undone) {

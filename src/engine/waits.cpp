@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "engine/held_sending.h"
 #include "engine/inbox.h"
 #include "engine/run_state.h"
 #include "options/yaml_options.h"
@@ -153,7 +154,9 @@ bool RunSiblings::reveal() {
 
 void RunSiblings::reveal_files() {
   if (run_.plan.steps[step_].outputs.empty()) return;
-  if (follows([](const StepType& type) { return type.side_effects; })) reveal();
+  if (!follows([](const StepType& type) { return type.side_effects; }) || !reveal()) return;
+  const std::vector<bool> before = steps_before(run_.plan, step_);
+  send_held_writes(run_, [&](size_t step) { return before[step]; });
 }
 
 bool RunSiblings::await_files() {

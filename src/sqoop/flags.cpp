@@ -18,7 +18,6 @@ constexpr std::string_view kNoFormat = "use --as-textfile, --as-avrodatafile or 
 constexpr std::string_view kNoJava = "decant runs no Java classes; --validate compares row counts";
 constexpr std::string_view kNoHive =
     "decant does not reach Hive; use a folder that a table lies over";
-constexpr std::string_view kNoHBase = "decant does not reach HBase";
 constexpr std::string_view kNoAccumulo = "decant does not reach Accumulo";
 
 constexpr std::pair<std::string_view, std::string_view> kLetters[] = {
@@ -138,12 +137,15 @@ constexpr Flag kFlags[] = {
     {"hcatalog-home", "DIR", kMoving, kRefused, kNoHive},
     {"hcatalog-partition-keys", "A,B", kMoving, kRefused, kNoHive},
     {"hcatalog-partition-values", "A,B", kMoving, kRefused, kNoHive},
-    {"hbase-table", "TABLE", kImports, kRefused, kNoHBase},
-    {"column-family", "NAME", kImports, kRefused, kNoHBase},
-    {"hbase-row-key", "COLUMN", kImports, kRefused, kNoHBase},
-    {"hbase-create-table", "", kImports, kRefused, kNoHBase},
-    {"hbase-bulkload", "", kImports, kRefused, kNoHBase},
-    {"hbase-null-incremental-mode", "MODE", kImports, kRefused, kNoHBase},
+    {"hbase-table", "TABLE", kImports, kHonoured, "Imports into this HBase table"},
+    {"column-family", "NAME", kImports, kHonoured, "The family of its cells"},
+    {"hbase-row-key", "A,B", kImports, kHonoured,
+     "The row key's columns; by default --split-by, or else the primary key"},
+    {"hbase-create-table", "", kImports, kHonoured,
+     "Makes the table and the family if they are missing"},
+    {"hbase-bulkload", "", kImports, kHonoured, "Loads the same cells, by plain puts"},
+    {"hbase-null-incremental-mode", "MODE", kImports, kHonoured,
+     "Whether a NULL leaves its cell (ignore) or removes it (delete, the default)"},
     {"accumulo-table", "TABLE", kImports, kRefused, kNoAccumulo},
     {"accumulo-column-family", "NAME", kImports, kRefused, kNoAccumulo},
     {"accumulo-row-key", "COLUMN", kImports, kRefused, kNoAccumulo},

@@ -9,6 +9,7 @@
 #include "copy/spec_words.h"
 #include "sqoop/connection.h"
 #include "sqoop/hadoop.h"
+#include "sqoop/import/hbase_target.h"
 #include "sqoop/import/target.h"
 
 namespace decant::sqoop {
@@ -42,6 +43,14 @@ copy::CopyPlan plan_of(const ImportOptions& options, const db::Address& address,
   copy::CopyPlan plan{.source = source_at(address, session)};
   plan.spec.parallel = static_cast<int>(std::min<size_t>(options.mappers, core_count()));
   plan.target = std::make_unique<ImportTarget>(options, std::move(folder), plan, session);
+  return plan;
+}
+
+copy::CopyPlan hbase_plan_of(const CommandLine& line, const ImportOptions& options,
+                             const db::Address& address, const Session& session) {
+  copy::CopyPlan plan{.source = source_at(address, session)};
+  plan.spec.parallel = static_cast<int>(std::min<size_t>(options.mappers, core_count()));
+  plan.target = std::make_unique<HBaseImport>(line, options, plan, session);
   return plan;
 }
 
@@ -95,10 +104,31 @@ void log_next_arguments(const CommandLine& line, const std::string& last_value,
   if (!last_value.empty()) session.info(kTool, "  --last-value " + last_value);
 }
 
+ImportOutcome import_into_hbase(const CommandLine& line, const ImportOptions& options,
+                                const db::Address& address, const Session& session,
+                                const KeepOutcome& report) {
+  const auto start = std::chrono::steady_clock::now();
+  copy::CopyPlan plan = hbase_plan_of(line, options, address, session);
+  auto& target = static_cast<HBaseImport&>(*plan.target);
+  target.hold();
+  const copy::TableOutcome copied =
+      copy::run_copy(plan, {session.runtime, session.log(), session.stop}).front();
+  check_finished(copied);
+  const Increment* increment = target.increment();
+  const ImportOutcome outcome{copied.rows, increment != nullptr ? increment->next_value() : ""};
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  // Sqoop counts only the bytes of files.
+  log_counts(options, outcome.rows, 0, time.count(), session);
+  if (report) report(outcome);
+  if (increment != nullptr) increment->note_reported();
+  return outcome;
+}
+
 /// `report` is called while the folder is still held.
 ImportOutcome import_table(const CommandLine& line, const ImportOptions& options,
                            const db::Address& address, const Session& session,
                            const KeepOutcome& report) {
+  if (line.has("hbase-table")) return import_into_hbase(line, options, address, session, report);
   const auto start = std::chrono::steady_clock::now();
   Folder folder = folder_of(line, options, session);
   folder.hold(session);
@@ -192,6 +222,8 @@ ImportOutcome run_import(const CommandLine& line, const Session& session, const 
 
 copy::CopyPlan plan_import(const CommandLine& line, const Session& session) {
   const ImportOptions options = options_of(line);
+  if (line.has("hbase-table"))
+    return hbase_plan_of(line, options, address_of(line, session), session);
   return plan_of(options, address_of(line, session), folder_of(line, options, session), session);
 }
 

@@ -79,6 +79,7 @@ std::string source_of(const CommandLine& line) {
 
 std::string target_of(const CommandLine& line) {
   if (line.tool == "export") return url_of(line);
+  if (line.has("hbase-table")) return line.text("hbase-table");
   return line.value("target-dir")
       .value_or(line.value("warehouse-dir").value_or(line.text("table")));
 }

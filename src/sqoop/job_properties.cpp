@@ -107,6 +107,8 @@ constexpr Choice kChoices[] = {
     {"hdfs.file.format", "ParquetFile", "as-parquetfile"},
     {"hdfs.file.format", "SequenceFile", "as-sequencefile"},
     {"hdfs.file.format", "BinaryFile", "as-binaryfile"},
+    {"hbase.null.incremental.mode", "Ignore", "hbase-null-incremental-mode", "ignore"},
+    {"hbase.null.incremental.mode", "Delete", "hbase-null-incremental-mode", "delete"},
     {"export.new.update", "UpdateOnly"},
     {"export.new.update", "AllowInsert", "update-mode", "allowinsert"},
 };

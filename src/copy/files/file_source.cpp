@@ -7,65 +7,14 @@
 
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
+#include "copy/files/row_filter.h"
 #include "copy/files/stored_table.h"
-#include "expr/predicate.h"
 #include "files/file_system.h"
 #include "files/regex.h"
 #include "files/text/header.h"
 
 namespace decant::copy {
 namespace {
-
-void add_fields(const expr::Condition& condition, std::set<std::string>& names) {
-  if (!condition.left.empty()) names.insert(condition.left);
-  if (!condition.right.empty()) names.insert(condition.right);
-  for (const expr::Condition& part : condition.parts) add_fields(part, names);
-}
-
-/// A table's filter, and the columns to read for it: those wanted, and then those it tests.
-class Filter {
- public:
-  Filter(const std::string& text, const TableShape& wanted, const TableShape& whole)
-      : read_(wanted), schema_(wanted.schema()) {
-    if (text.empty()) return;
-    const expr::Condition condition = expr::parse_condition(text);
-    std::set<std::string> names;
-    add_fields(condition, names);
-    for (const std::string& name : names) {
-      if (places_among({name}, column_names(read_.columns))[0] != kAbsent) continue;
-      read_.columns.push_back(whole.columns[required_places({name}, whole)[0]]);
-    }
-    predicate_.emplace(condition, *read_.schema(), files::exact_conventions(), Variables());
-  }
-
-  const TableShape& columns_to_read() const { return read_; }
-
-  Batch applied(const Batch& batch) const {
-    if (!predicate_) return batch;
-    const std::vector<uint8_t> passes = predicate_->test(batch);
-    Rows rows;
-    for (size_t row = 0; row < passes.size(); ++row) {
-      if (passes[row] != 0) rows.push_back(row);
-    }
-    return batch.selected(schema_, files::places_in_order(schema_->size())).take(rows);
-  }
-
- private:
-  TableShape read_;
-  SchemaPtr schema_;
-  std::optional<expr::Predicate> predicate_;
-};
-
-TableShape with_columns(const TableShape& whole, const std::vector<std::string>& names) {
-  if (names.empty()) return whole;
-  TableShape shape{{}, whole.primary_key, whole.product};
-  for (const size_t place : required_places(names, whole)) {
-    shape.columns.push_back(whole.columns[place]);
-  }
-  const auto key_places = places_among(shape.primary_key, column_names(shape.columns));
-  if (std::ranges::count(key_places, kAbsent) > 0) shape.primary_key.clear();
-  return shape;
-}
 
 /// A partition's folder counts, so that such a table is refused and not passed over.
 bool holds_data(const files::FileInfo& folder) {
@@ -115,14 +64,14 @@ class FileSource final : public Source {
     const auto stored = examined(table);
     const TableShape whole = with_chosen_types(stored->shape());
     TableShape shape = with_columns(whole, table.columns);
-    stored->files().back().check_readable(Filter(table.filter, shape, whole).columns_to_read());
+    stored->files().back().check_readable(RowFilter(table.filter, shape, whole).columns_to_read());
     return shape;
   }
 
   /// One part, since the order of a table's rows decides which of a key's is the last.
   std::vector<Part> parts(const TableSpec& table, const TableShape& shape, int /*most*/) override {
     const auto stored = examined(table);
-    const Filter filter(table.filter, shape, with_chosen_types(stored->shape()));
+    const RowFilter filter(table.filter, shape, with_chosen_types(stored->shape()));
     return {[stored, filter, rows = settings_.batch_rows](const Receiver& receive,
                                                           const std::stop_token& stop) {
       const auto pass_on = [&](const Batch& batch) {

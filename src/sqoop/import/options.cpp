@@ -3,6 +3,7 @@
 #include "copy/spec_words.h"
 #include "sqoop/connection.h"
 #include "sqoop/hadoop.h"
+#include "sqoop/import/hbase_target.h"
 
 namespace decant::sqoop {
 namespace {
@@ -96,7 +97,8 @@ void check_source(const CommandLine& line, const ImportOptions& options) {
     throw usage_error("the query must contain '$CONDITIONS' in its WHERE clause")
         .help("inside double quotes, the shell needs \\$CONDITIONS");
   }
-  if (!line.has("target-dir")) throw usage_error("--query needs --target-dir");
+  if (!line.has("target-dir") && !line.has("hbase-table"))
+    throw usage_error("--query needs --target-dir");
   if (options.mappers > 1 && options.split_by.empty() && !options.resets_to_one_mapper)
     throw usage_error("--query needs --split-by, or -m 1");
 }
@@ -140,6 +142,7 @@ ImportOptions ImportOptions::of(const CommandLine& line) {
     throw usage_error("mapreduce.output.basename cannot hold a slash");
   read_incremental(line, options);
   check_source(line, options);
+  check_hbase_flags(line);
   return options;
 }
 

@@ -144,6 +144,11 @@ Column RecordColumn::stored(const Column& values, const Refusal& refuse) const {
   return files_.kind == FileKind::Text ? as_text(java, refuse) : as_typed(java, refuse);
 }
 
+Column RecordColumn::cells(const Column& values, const Refusal& refuse) const {
+  const Column java = type_ == natural_ ? values : as_java(values, refuse);
+  return type_ == JavaType::String ? java : printed(java, std::nullopt);
+}
+
 Column RecordColumn::as_java(const Column& values, const Refusal& refuse) const {
   Bytes text;
   return each_value(values, column_type_of(type_), [&](size_t row, ColumnBuilder& column) {

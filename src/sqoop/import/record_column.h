@@ -22,6 +22,8 @@ class RecordColumn {
 
   /// The values in the type of `field`. Text is not yet escaped, and a String's NULLs stay so.
   Column stored(const Column& values, const files::Refusal& refuse) const;
+  /// The text of each value in an HBase cell, which has no marker for NULL.
+  Column cells(const Column& values, const files::Refusal& refuse) const;
 
  private:
   void choose_type(const db::Address& source, const std::string& mapped_to);

@@ -27,6 +27,45 @@ files::AvroRecord record_of(const ImportOptions& options,
 
 }  // namespace
 
+Zone zone_of_instants(const Selection& selection, copy::Source& source, const Session& session) {
+  const Zone zone(session.runtime.project.zone);
+  const auto is_timestamp = [](const db::ColumnInfo& column) {
+    return column.field.native_type.starts_with("timestamp");
+  };
+  const bool has_server_times = source.address()->product == db::Product::MySql &&
+                                std::ranges::any_of(selection.shape.columns, is_timestamp);
+  return has_server_times ? zone_of_mysql(*source.connect(false), zone) : zone;
+}
+
+std::vector<RecordColumn> record_columns(const ImportOptions& options, const Selection& selection,
+                                         const copy::Source& source, const Zone& shown_in,
+                                         const Session& session) {
+  Words mapped(selection.written);
+  for (const auto& [name, type] : options.values.java_types) {
+    // A mapping for all tables applies to those that have the column.
+    if (options.is_one_of_all && !copy::find_name(selection.table.columns, name)) continue;
+    mapped[selection.written_column(name, "--map-column-java")] = type;
+  }
+  const Zone zone(session.runtime.project.zone);
+  std::vector<RecordColumn> columns;
+  columns.reserve(selection.written);
+  for (size_t index = 0; index < selection.written; ++index)
+    columns.emplace_back(selection.shape.columns[index], *source.address(), options, mapped[index],
+                         zone, shown_in);
+  return columns;
+}
+
+void check_unchanged(const copy::Load& load, const Selection& selection) {
+  if (!load.shape.schema()->has_types_of(*selection.shape.schema()))
+    throw Error("changed_column", "the source's columns changed during the run").help("run again");
+}
+
+void check_row_count(std::optional<uint64_t> expected, uint64_t read) {
+  if (!expected || *expected == read) return;
+  throw Error("validation_failed", "--validate found {} in the source, but {} were read",
+              counted(*expected, "row"), with_commas(read));
+}
+
 class ImportTarget::Writer final : public copy::TableWriter {
  public:
   Writer(ImportTarget& target, const copy::Load& load, std::stop_token stop)
@@ -79,10 +118,7 @@ class ImportTarget::Writer final : public copy::TableWriter {
   }
 
   void commit(const std::string& position) override {
-    if (expected_rows_ && *expected_rows_ != rows_) {
-      throw Error("validation_failed", "--validate found {} in the source, but {} were read",
-                  counted(*expected_rows_, "row"), with_commas(rows_));
-    }
+    check_row_count(expected_rows_, rows_);
     const bool is_idle =
         rows_ == rows_held_ && (options_.incremental == Incremental::Append ||
                                 (options_.incremental == Incremental::LastModified && existed_));
@@ -147,22 +183,8 @@ ImportTarget::ImportTarget(ImportOptions options, Folder folder, copy::CopyPlan&
       source_(*plan.source),
       session_(session),
       selection_(options_, source_) {
-  const Zone zone(session.runtime.project.zone);
-  const auto is_timestamp = [](const db::ColumnInfo& column) {
-    return column.field.native_type.starts_with("timestamp");
-  };
-  const bool has_server_times = source_.address()->product == db::Product::MySql &&
-                                std::ranges::any_of(selection_.shape.columns, is_timestamp);
-  const Zone shown_in = has_server_times ? zone_of_mysql(*source_.connect(false), zone) : zone;
-  Words mapped(selection_.written);
-  for (const auto& [name, type] : options_.values.java_types) {
-    // A mapping for all tables applies to those that have the column.
-    if (options_.is_one_of_all && !copy::find_name(selection_.table.columns, name)) continue;
-    mapped[selection_.written_column(name, "--map-column-java")] = type;
-  }
-  for (size_t index = 0; index < selection_.written; ++index)
-    columns_.emplace_back(selection_.shape.columns[index], *source_.address(), options_,
-                          mapped[index], zone, shown_in);
+  const Zone shown_in = zone_of_instants(selection_, source_, session);
+  columns_ = record_columns(options_, selection_, source_, shown_in, session);
   format_ = part_format(options_.files, record_of(options_, columns_));
   if (!options_.merge_key.empty()) {
     merge_key_ = selection_.written_column(options_.merge_key, "--merge-key");
@@ -195,8 +217,7 @@ Words ImportTarget::changes(const copy::Load& /*load*/) {
 
 std::unique_ptr<copy::TableWriter> ImportTarget::open(const copy::Load& load,
                                                       std::stop_token stop) {
-  if (!load.shape.schema()->has_types_of(*selection_.shape.schema()))
-    throw Error("changed_column", "the source's columns changed during the run").help("run again");
+  check_unchanged(load, selection_);
   return std::make_unique<Writer>(*this, load, std::move(stop));
 }
 

@@ -6,6 +6,17 @@
 
 namespace decant::sqoop {
 
+/// The zone in which JDBC would show the selection's instants.
+Zone zone_of_instants(const Selection& selection, copy::Source& source, const Session& session);
+/// One for each column that is written.
+std::vector<RecordColumn> record_columns(const ImportOptions& options, const Selection& selection,
+                                         const copy::Source& source, const Zone& shown_in,
+                                         const Session& session);
+/// Throws unless the load has the types that the selection found.
+void check_unchanged(const copy::Load& load, const Selection& selection);
+/// For --validate, without which nothing is expected.
+void check_row_count(std::optional<uint64_t> expected, uint64_t read);
+
 /// An import's folder, as the target of a copy of one table.
 class ImportTarget final : public copy::Target {
  public:
