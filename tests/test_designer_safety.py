@@ -5,7 +5,7 @@ import socket
 from pathlib import Path
 
 import pytest
-from designer_client import element
+from designer_client import element, serving
 from harness import ROOT
 
 CALLS = [
@@ -138,3 +138,43 @@ def test_bad_requests_get_errors(decant, designer):
     designer("save", edit | {"base": "other"}, status=400)
     edit["drawing"]["notes"].append({"origin": "7", "text": "x"})
     designer("save", edit, status=400)
+
+
+def test_only_the_passwords_of_a_script_are_hidden(decant, designer):
+    script = (
+        "curl https://host/a\n"
+        "PGPASSWORD={} psql --password='{}' MY_SECRET=$KEPT\n"
+        'curl "https://etl:{}@host/b" | mail ops@example.org\n'
+    )
+    stored = script.format("secret-one", "secret two", "secret-three")
+    path = decant.write("project/a.yaml", {"entries": [{"shell": {"script": stored}}]})
+    with designer.editing("a.yaml") as drawing:
+        options = element(drawing, "shell")["options"]
+        assert options["script"] == script.format("•••2•••", "•••3•••", "•••1•••")
+        options["script"] += "true\n"
+    assert all(line in path.read_text() for line in [*stored.splitlines(), "true"])
+
+
+def test_samples_and_previews_show_no_stored_password(decant, designer):
+    decant.write("project/decant.yaml", {"variables": {"ONE": "mysql://etl:secret-one@db/a"}})
+    fields = [{"name": name, "value": f"${{{name}}}"} for name in ("ONE", "TWO")]
+    pipeline = {
+        "parameters": {"TWO": "mysql://etl:secret-two@db/a"},
+        "steps": [{"get_variables": {"fields": fields}}],
+    }
+    decant.write("project/a.yaml", pipeline)
+    preview = designer.task("preview", edit=designer.open("a.yaml"), step="get_variables", rows=1)
+    assert preview["rows"] == [["mysql://etl:***@db/a"] * 2]
+    for path in ("decant.yaml", "."):
+        assert designer.task("sample", path=path)["code"] == "not_data"
+
+
+def test_a_draft_does_not_renumber_passwords(decant):
+    connections = {name: f"mysql://etl:secret-{name}@db/x" for name in "ab"}
+    with serving(decant) as designer:
+        decant.write("project/a.yaml", {"connections": connections, "steps": []})
+        edit = designer.open("a.yaml")
+        del edit["drawing"]["connections"][0]
+        designer("draft", edit)
+    with serving(decant) as designer:
+        assert designer.open("a.yaml")["drawing"]["connections"] == edit["drawing"]["connections"]

@@ -275,3 +275,55 @@ def test_unsaved_edits_outlive_the_server(decant):
         designer("save", edit)
         assert not designer.open("a.yaml")["unsaved"]
     assert path.read_text() == YAML.replace("staff.csv", "mine.csv")
+
+
+def test_a_file_with_a_named_cluster_can_be_saved(designer):
+    cluster = {"children": [{"id": "hdfsHost", "value": "nn"}, {"id": "hdfsPort", "value": "8020"}]}
+    group = (
+        '<attributes><group><name>{"type":"NamedCluster"}</name><attribute><key>lake</key>'
+        f"<value>{json.dumps(cluster)}</value></attribute></group></attributes>\n"
+    )
+    text = KETTLE.replace("</transformation>", group + "</transformation>")
+    lines = changed_lines(designer, "a.ktr", text, lambda drawing: drawing.update(name="crew"))
+    assert lines == ["-<name>staff</name>", "+<name>crew</name>"]
+    assert "lake" in str(designer.task("check", edit=designer.open("a.ktr"))["fileConnections"])
+
+
+def rename_source_and_connection(drawing):
+    drawing["elements"][0]["name"] = "Source"
+    drawing["connections"][0]["name"] = "Store"
+
+
+def test_a_rename_reaches_what_a_kettle_drawing_does_not_show(designer):
+    def with_references(step, connection):
+        uses = f"<connection>{connection}</connection>"
+        log = f"<log><trans-log-table>{uses}<field><subject>{step}</subject></field>"
+        unknown = f"{uses}<info><step_name>{step}</step_name></info><label>Read staff</label>"
+        error = f"<error><source_step>Old export</source_step><target_step>{step}</target_step>"
+        error += "<is_enabled>N</is_enabled></error>"
+        return (
+            KETTLE.replace("Read staff", step)
+            .replace("<name>payroll", f"<name>{connection}")
+            .replace("<size_rowset>", f"{log}</trans-log-table></log><size_rowset>")
+            .replace("<ledger_password>", f"{unknown}<ledger_password>")
+            .replace("<order>", f"<step_error_handling>{error}</step_error_handling><order>")
+        )
+
+    text = with_references("Read staff", "payroll")
+    changed_lines(designer, "a.ktr", text, rename_source_and_connection)
+    assert (designer.folder / "a.ktr").read_text() == with_references("Source", "Store")
+
+
+def test_a_rename_reaches_the_log_tables_of_yaml(designer):
+    logging = """\
+logging:
+  tables:
+    - kind: transformation
+      connection: dw
+      table: runs
+      fields:
+        - id: LINES_READ
+          step: read_csv
+"""
+    lines = changed_lines(designer, "a.yaml", YAML + logging, rename_source_and_connection)
+    assert {"+connection: Store", "+step: Source"} <= set(lines)

@@ -1,12 +1,12 @@
 import { Database, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { typeOf } from "../catalog/catalog";
+import { type OptionSpec, typeOf } from "../catalog/catalog";
 import { useCheck } from "../checking/useCheck";
 import { summaryOf } from "../connections/connection";
 import { ConnectionDialog } from "../connections/ConnectionDialog";
-import { type Connection, type Drawing, sameName } from "../document/drawing";
+import { type Connection, type Drawing, sameName, type Values } from "../document/drawing";
 import { change, useEdit } from "../document/store";
-import { textOf } from "../document/values";
+import { itemsOf, textOf } from "../document/values";
 import { Grid } from "../forms/Grid";
 import { Button } from "../ui/Button";
 import { Labelled } from "../ui/Labelled";
@@ -20,15 +20,21 @@ const set = (parts: Partial<Drawing>) =>
 
 /** Points the steps that used a connection at its new name. */
 function withConnectionRenamed(drawing: Drawing, from: string, to: string): Drawing {
+  const renamed = (specs: OptionSpec[], values: Values): Values => {
+    const revised = { ...values };
+    for (const { key, kind, role, items } of specs) {
+      const value = values[key];
+      if (kind === "list" && Array.isArray(value)) {
+        revised[key] = itemsOf(value).map((item) => renamed(items, item));
+      } else if (role === "connection" && sameName(textOf(value), from)) {
+        revised[key] = to;
+      }
+    }
+    return revised;
+  };
   const elements = drawing.elements.map((element) => {
-    const keys = (typeOf(drawing.kind, element)?.options ?? [])
-      .filter(
-        ({ role, key }) => role === "connection" && sameName(textOf(element.options?.[key]), from),
-      )
-      .map(({ key }) => [key, to] as const);
-    return keys.length > 0
-      ? { ...element, options: { ...element.options, ...Object.fromEntries(keys) } }
-      : element;
+    const specs = typeOf(drawing.kind, element)?.options ?? [];
+    return { ...element, options: element.options && renamed(specs, element.options) };
   });
   return from === to ? drawing : { ...drawing, elements };
 }

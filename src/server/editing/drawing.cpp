@@ -150,8 +150,14 @@ Node draw_project(const Source& source) {
 
 Node drawing_of(const Source& source) {
   if (is_project_file(source.path())) return draw_project(source);
-  return std::visit([&](const auto& graph) { return draw(graph, source); },
-                    parse_document(source.text(), source.path()));
+  const auto draw_graph = [&](auto graph) {
+    // Named clusters are read as connections too, after the others, but have no such tag.
+    if (source.syntax() == Syntax::Kettle) {
+      graph.connections.resize(source.tree().find_all("connection").size());
+    }
+    return draw(graph, source);
+  };
+  return std::visit(draw_graph, parse_document(source.text(), source.path()));
 }
 
 const ElementType* type_in(const Node& drawing, const Node& element) {

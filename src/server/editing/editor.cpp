@@ -57,7 +57,11 @@ std::string Editor::remember(const std::string& path, std::string bytes) {
   if (bases_.contains(key)) return key;
   Source source(path, std::move(bytes));
   Node drawing = drawing_of(source);
-  bases_[key] = std::make_unique<Base>(Base{std::move(source), std::move(drawing)});
+  // Numbered by the file and not by a draft, so that a copied step means the same after a restart.
+  Passwords passwords;
+  std::ignore = passwords.conceal(drawing);
+  bases_[key] =
+      std::make_unique<Base>(Base{std::move(source), std::move(drawing), std::move(passwords)});
   return key;
 }
 

@@ -38,6 +38,28 @@ bool is_named_like_a_secret(const Node& item) {
          to_lower(name).ends_with("pwd");
 }
 
+/// Lets `revise` change each stretch between blanks and quotes.
+template <typename Revise>
+void revise_words(std::string& text, const Revise& revise) {
+  std::string revised;
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find_first_of(" \t\r\n'\"", start), text.size());
+    std::string word = text.substr(start, end - start);
+    if (!word.empty()) revise(word);
+    revised += word + text.substr(end, 1);
+    start = end + 1;
+  }
+  text = std::move(revised);
+}
+
+/// Of a word in a command, which may be in quotes.
+std::string_view first_value(std::string_view text) {
+  if (!text.starts_with('"') && !text.starts_with('\'')) {
+    return text.substr(0, text.find_first_of(" \t\r\n'\";&|)"));
+  }
+  return text.substr(1, text.find(text.front(), 1) - 1);
+}
+
 }  // namespace
 
 std::string Passwords::stand_in(const std::string& password) {
@@ -66,6 +88,28 @@ void Passwords::conceal_in_url(std::string& text) {
   text.replace(scheme + 3 + colon + 1, password.size(), stand_in(password));
 }
 
+void Passwords::conceal_in_text(std::string& text) {
+  // Taken as one URL, a script would be hidden from its first "://" to its last "@".
+  const std::string_view whole = trim(text);
+  const bool is_one_url =
+      whole.find('\n') == std::string::npos && whole.find(':') < whole.find_first_of(" \t'\"");
+  if (is_one_url) return conceal_in_url(text);
+  revise_words(text, [this](std::string& word) { conceal_in_url(word); });
+}
+
+/// Such as `PGPASSWORD=x` and `--password='x'`.
+void Passwords::conceal_in_command(Node& node) {
+  for (Node& child : node.children) conceal_in_command(child);
+  std::string& text = node.text;
+  for (size_t at = text.find('='); at != std::string::npos; at = text.find('=', at + 1)) {
+    const size_t name = at == 0 ? 0 : text.find_last_of(" \t\r\n'\";&?=/", at - 1) + 1;
+    if (!names_a_secret(text.substr(name, at - name))) continue;
+    const std::string_view value = first_value(std::string_view(text).substr(at + 1));
+    if (value.empty() || value.starts_with('$') || value.starts_with(kDots)) continue;
+    text.replace(value.data() - text.data(), value.size(), stand_in(std::string(value)));
+  }
+}
+
 void Passwords::conceal_in(Node& node, const std::vector<std::string>& password_keys) {
   const bool holds_a_secret = is_named_like_a_secret(node);
   for (Node& child : node.children) {
@@ -77,7 +121,7 @@ void Passwords::conceal_in(Node& node, const std::vector<std::string>& password_
     if (is_password) {
       child.text = stand_in(child.text);
     } else {
-      conceal_in_url(child.text);
+      conceal_in_text(child.text);
     }
   }
 }
@@ -92,6 +136,7 @@ Node Passwords::conceal(Node drawing) {
       const AnyOptions fresh = type->make_options();
       Node options = member(element, "options");
       conceal_in(options, password_keys(type->options_of(fresh)));
+      if (type->name == "shell") conceal_in_command(options);
       put(element, std::move(options));
     }
   }

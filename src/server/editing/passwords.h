@@ -8,13 +8,15 @@ namespace decant::server {
 class Passwords {
  public:
   /// Finds them in connections, in URLs, in options that are declared as passwords, and in values
-  /// that are named like one. A `${VARIABLE}` is left to be seen.
+  /// and settings of a command that are named like one. A `${VARIABLE}` is left to be seen.
   Node conceal(Node drawing);
   Node reveal(Node drawing) const;
 
  private:
   void conceal_in(Node& node, const std::vector<std::string>& password_keys);
+  void conceal_in_text(std::string& text);
   void conceal_in_url(std::string& text);
+  void conceal_in_command(Node& node);
   std::string stand_in(const std::string& password);
 
   std::vector<std::string> passwords_;

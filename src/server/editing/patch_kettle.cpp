@@ -5,6 +5,7 @@
 #include "documents/kettle_connection.h"
 #include "server/editing/drawing.h"
 #include "server/editing/patch.h"
+#include "server/editing/renames.h"
 #include "server/editing/tag_merge.h"
 
 namespace decant::server {
@@ -224,6 +225,7 @@ std::string patch_kettle(const Source& source, const Node& before, const Node& a
                              std::string_view part, const Revise& revise) {
     sync(parent, holder, name, items_of(before, part), items_of(after, part), revise);
   };
+  follow_kettle_renames(before, after, root);
   Tag& info = is_job || root.find("info") == nullptr ? root : *root.find("info");
   merge(info_tags(before), info_tags(after), info);
   sync_part(info, "parameters", "parameter", "parameters",

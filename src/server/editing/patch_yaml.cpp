@@ -7,6 +7,7 @@
 #include "server/editing/drawing.h"
 #include "server/editing/option_values.h"
 #include "server/editing/patch.h"
+#include "server/editing/renames.h"
 #include "server/editing/yaml_hops.h"
 #include "server/editing/yaml_lines.h"
 
@@ -222,6 +223,7 @@ void revise_elements(const Node& before, const Node& after, const std::string& p
 
 std::string patch_yaml(const Source& source, const Node& before, const Node& after) {
   Node root = source.tree();
+  follow_yaml_renames(before, after, root);
   merge_keys(heading_keys(before), heading_keys(after), root);
   revise_named("parameters", parameter_keys, "default", before, after, root);
   revise_named("connections", connection_keys, "url", before, after, root);

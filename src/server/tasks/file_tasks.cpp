@@ -16,6 +16,14 @@ constexpr size_t kRecordsSampled = 10'000;
 
 bool is_url(const std::string& path) { return path.find("://") != std::string::npos; }
 
+bool may_store_passwords(const std::string& path) {
+  const std::string lower = to_lower("/" + path);
+  constexpr std::string_view kEndings[] = {
+      ".ktr",       ".kjb", ".kdb", ".yaml", ".yml", "/kettle.properties", "/jdbc.properties",
+      "/shared.xml"};
+  return std::ranges::any_of(kEndings, [&](std::string_view end) { return lower.ends_with(end); });
+}
+
 /// The request's file as text; of a folder or a pattern, the first file in it.
 files::TextSource open_text(const Work& work) {
   const Surrounded scope = work.scope();
@@ -27,6 +35,10 @@ files::TextSource open_text(const Work& work) {
         [](const std::string& name) { return !name.starts_with('.') && !name.starts_with('_'); });
     if (found.empty()) throw Error("no_file", "the folder {} holds no file", path);
     path = std::ranges::min(found, {}, &files::FileInfo::path).path;
+  }
+  if (may_store_passwords(path)) {
+    throw Error("not_data", "{} is not shown, since it may hold passwords", path)
+        .help("choose a file of rows");
   }
   const std::string charset = scope.resolve(work.text("charset"));
   return {files::open_compressed(path, files::compression_by_name(path)),

@@ -3,6 +3,8 @@
 #include <mutex>
 
 #include "base/cancellation.h"
+#include "base/secrets.h"
+#include "db/credentials.h"
 #include "documents/kettle_settings.h"
 #include "documents/project_file.h"
 #include "documents/yaml.h"
@@ -37,10 +39,22 @@ void load(Work& work) {
   }
 }
 
+/// Rows and logs may show a variable, whether or not a connection is made with it.
+void remember_passwords_in_urls(const Work& work) {
+  const auto remember = [](const std::string& value) {
+    for (const std::string& each : db::strip_passwords(value).passwords) remember_secret(each);
+  };
+  for (const auto& [name, value] : work.project.variables.all()) remember(value);
+  for (const graph::Parameter& each : common_part(work.document).parameters) {
+    remember(each.default_value);
+  }
+}
+
 Json result_of(Work& work) {
   for (const auto& [kind, task] : kTasks) {
     if (kind != work.text("kind")) continue;
     load(work);
+    if (kind == "preview" || kind == "run") remember_passwords_in_urls(work);
     return task(work);
   }
   throw Error("bad_request", "there is no task {}", quoted_value(work.text("kind")));
