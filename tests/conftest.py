@@ -11,6 +11,7 @@ from designer_client import serving
 from harness import Database, Decant
 from hbase_client import HBase
 from hdfs_folder import HdfsFolder
+from hive_client import hive_client
 
 
 def new_database(variable):
@@ -74,6 +75,18 @@ def hdfs(decant):
     folder.configure(decant)
     yield folder
     folder.ask("DELETE", "", "DELETE", recursive="true")
+
+
+@pytest.fixture(scope="session")
+def hive_session():
+    with hive_client() as client:
+        yield client
+
+
+@pytest.fixture
+def hive(hive_session):
+    with hive_session.new_database() as database:
+        yield database
 
 
 @pytest.fixture(params=["postgres", "mysql", "sqlite"])

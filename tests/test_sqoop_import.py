@@ -349,7 +349,7 @@ def test_a_path_without_a_scheme_follows_hadoops_settings(decant, postgres):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        (["--hive-import"], "--hive-import is not supported"),
+        (["--hive-import", "--incremental", "append", "--check-column", "id"], "could double"),
         (["--hbase-table", "x"], "--hbase-table and --column-family must be set together"),
         (["--as-sequencefile"], "--as-sequencefile is not supported"),
         (["--compression-codec", "lzo"], "lzo is not supported"),

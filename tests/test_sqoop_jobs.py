@@ -257,18 +257,18 @@ def test_migrated_jobs_go_on_where_sqoop_stopped(decant, shop):
         decant,
         pull=("import", common | pull),
         push=("export", common | push),
-        hive=("import", common | {"hive.import": "true"}),
+        old=("import", common | {"hdfs.file.format": "SequenceFile"}),
     )
     written = script.read_bytes()
     decant.env["PGPASSWORD"] = password_of(shop)
     for words in (["sqoop", "job", "--exec", "pull"], ["saved", "run", "pull"]):
         assert "decant saved import-sqoop" in decant(*words, status=1).log
 
-    assert "cannot run: --hive-import" in decant("saved", "import-sqoop", "--dry-run").out
+    assert "cannot run: --as-sequencefile" in decant("saved", "import-sqoop", "--dry-run").out
     assert saved(decant, "list") == []
     obstacles = {job["name"]: job["obstacle"] for job in saved(decant, "import-sqoop")}
-    assert obstacles == {"hive": "--hive-import is not supported", "pull": None, "push": None}
-    assert "--hive-import" in decant("sqoop", "job", "--exec", "hive", status=1).log
+    assert obstacles == {"old": "--as-sequencefile is not supported", "pull": None, "push": None}
+    assert "--as-sequencefile" in decant("sqoop", "job", "--exec", "old", status=1).log
     assert "Retrieved 2 records." in decant("sqoop", "job", "--exec", "pull").log
     decant("sqoop", "job", "--exec", "push")
     assert shop("TABLE copy.orders ORDER BY id") == [(1, "tea"), (2, "jam"), (3, None), (5, "rye")]

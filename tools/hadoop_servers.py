@@ -112,7 +112,7 @@ def start_hdfs(durable: bool = False) -> Server:
     return server
 
 
-def start_hive(durable: bool = False) -> Server:
+def start_hive(durable: bool = False, more: Mapping[str, object] | None = None) -> Server:
     launcher = jvm_launcher("hive")
     folder, port = launcher.folder, free_port()
     settings = {
@@ -141,6 +141,7 @@ def start_hive(durable: bool = False) -> Server:
         "tez.ignore.lib.uris": True,
         "datanucleus.schema.autoCreateAll": True,
         "javax.jdo.option.ConnectionURL": f"jdbc:derby:{folder}/metastore;create=true",
+        **(more or {}),
     }
     launcher.write("hive-site.xml", site_file(settings))
     launcher.write(

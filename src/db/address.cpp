@@ -27,6 +27,7 @@ constexpr KettleType kKettleTypes[] = {
     {"ORACLE", Driver::Odbc, Product::Oracle},
     {"MSSQL", Driver::Odbc, Product::SqlServer},
     {"MSSQLNATIVE", Driver::Odbc, Product::SqlServer, "MSSQL"},
+    {"HIVE2", Driver::Hive, Product::Hive},
 };
 
 std::string_view scheme_of(const Address& address) {
@@ -41,6 +42,8 @@ std::string_view scheme_of(const Address& address) {
       return "oracle";
     case Product::HBase:
       return "hbase";
+    case Product::Hive:
+      return "hive";
     default:
       return "sqlserver";
   }
@@ -49,6 +52,8 @@ std::string_view scheme_of(const Address& address) {
 int default_port(const Address& address) {
   if (address.driver == Driver::MySql) return 3306;
   if (address.driver == Driver::HBase) return 9090;
+  if (address.driver == Driver::Hive)
+    return option(address, "transportmode") == "http" ? 10001 : 10000;
   if (address.driver == Driver::PostgreSql)
     return address.product == Product::Redshift ? 5439 : 5432;
   return address.product == Product::Oracle && !address.host.empty() ? 1521 : 0;
@@ -86,6 +91,10 @@ Address finish(WrittenAddress written) {
   refuse_unset_variable(address.user, "user");
   if (address.driver == Driver::Sqlite && address.database.empty()) {
     throw Error("bad_address", "the SQLite address names no file").help("write sqlite:PATH");
+  }
+  if (address.driver == Driver::Hive && address.host.empty()) {
+    throw Error("bad_address", "the Hive address names no HiveServer2")
+        .help("write hive://HOST:PORT/DATABASE");
   }
   return std::move(address);
 }
@@ -159,6 +168,8 @@ class ConnectionMapper {
     // Kettle pastes the name into a URL, so people put settings after it.
     if (type->product == Product::SqlServer && database.find(';') != std::string::npos) {
       written = split_url("jdbc:sqlserver://;databaseName=" + database, {});
+    } else if (type->product == Product::Hive) {
+      written = split_url("jdbc:hive2:///" + database, {});
     } else if (type->driver != Driver::Odbc && database.find('?') != std::string::npos) {
       written = split_url("jdbc:sqlite:" + database, {});
     } else {

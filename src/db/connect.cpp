@@ -14,6 +14,8 @@ std::unique_ptr<Database> open(const Address& address, const SessionOptions& opt
       return sqlite::connect(address, options);
     case Driver::Odbc:
       return odbc::connect(address, options);
+    case Driver::Hive:
+      return hive::connect(address, options);
     default:
       throw Error("unsupported_database", "{} takes no SQL", address.display());
   }
@@ -32,7 +34,7 @@ std::unique_ptr<Database> connect(const Address& address, const SessionOptions& 
     error.note("in the SQL that the connection runs when it opens");
     throw;
   }
-  if (options.read_only && address.driver != Driver::Odbc) {
+  if (options.read_only && address.driver != Driver::Odbc && address.driver != Driver::Hive) {
     database->execute(address.driver == Driver::Sqlite  ? "PRAGMA query_only = 1"
                       : address.driver == Driver::MySql ? "SET SESSION TRANSACTION READ ONLY"
                                                         : "SET default_transaction_read_only = on");

@@ -116,7 +116,8 @@ bool refuses_log_in(const Address& address, const std::stop_token& stop) {
   } catch (const Error& error) {
     const std::string reason = to_lower(error.what());
     const auto is_said = [&](const char* words) { return reason.find(words) != kNone; };
-    return is_said("password") || is_said("access denied") || is_said("login failed");
+    return is_said("password") || is_said("access denied") || is_said("login failed") ||
+           is_said("refused user");
   }
 }
 
@@ -200,6 +201,12 @@ StrippedUrl strip_passwords(std::string_view url) {
   if (lower.find("sqlserver://") < semicolon && semicolon != kNone) {
     strip_settings(stripped, semicolon, ';');
     strip_log_in(stripped, slashes + 3, semicolon, ':');
+    return stripped;
+  }
+  if (trim(lower).starts_with("jdbc:hive2:")) {
+    strip_settings(stripped, semicolon, ';');
+    strip_settings(stripped, stripped.url.find('?'), ';');
+    if (slashes != kNone) strip_log_in(stripped, slashes + 3, stripped.url.find(';'), ':');
     return stripped;
   }
   if (trim(lower).starts_with("jdbc:oracle:")) {

@@ -22,7 +22,18 @@ std::string hex(std::string_view bytes) {
   return std::string(out.view());
 }
 
+/// To Hive two quotes end one string and start another, and it replaces ${...} even inside them.
+std::string hive_string(std::string_view text) {
+  std::string quoted = "'";
+  for (const unsigned char byte : text) {
+    const bool is_plain = byte >= ' ' && byte != '\'' && byte != '\\' && byte != '$';
+    quoted += is_plain ? std::string(1, static_cast<char>(byte)) : message("\\{:03o}", byte);
+  }
+  return quoted + "'";
+}
+
 std::string string_literal(std::string_view text, Product product) {
+  if (product == Product::Hive) return hive_string(text);
   const bool has_nul = text.find('\0') != std::string_view::npos;
   const bool has_backslash = text.find('\\') != std::string_view::npos;
   // What a backslash means to MySQL depends on the session's sql_mode.
@@ -49,6 +60,7 @@ std::string binary_literal(std::string_view bytes, Product product) {
   if (product == Product::Redshift) return "from_hex('" + hex(bytes) + "')";
   if (product == Product::Oracle) return "HEXTORAW('" + hex(bytes) + "')";
   if (product == Product::SqlServer) return "0x" + hex(bytes);
+  if (product == Product::Hive) return "unhex('" + hex(bytes) + "')";
   return "X'" + hex(bytes) + "'";
 }
 
@@ -74,7 +86,9 @@ std::string time_literal(Timestamp instant, Product product, const Conventions& 
   }
   const std::string quoted = "'" + std::string(out.view()) + "'";
   if (product == Product::SqlServer) return "CAST(" + quoted + " AS datetime2)";
-  return product == Product::Oracle || product == Product::Other ? "TIMESTAMP " + quoted : quoted;
+  const bool is_typed =
+      product == Product::Oracle || product == Product::Other || product == Product::Hive;
+  return is_typed ? "TIMESTAMP " + quoted : quoted;
 }
 
 bool is_closed_name(const Token& token) {
@@ -107,6 +121,9 @@ bool is_unfinished_trigger(const std::vector<Token>& statement) {
 }  // namespace
 
 std::string Dialect::quote(std::string_view name) const {
+  // No name in Hive holds a dot, so one stands between a database and a table.
+  if (address_.product == Product::Hive)
+    return "`" + replace_all(replace_all(name, "`", "``"), ".", "`.`") + "`";
   const std::string mark = address_.product == Product::MySql ? "`" : "\"";
   return mark + replace_all(name, mark, mark + mark) + mark;
 }
@@ -123,6 +140,8 @@ std::string Dialect::name(std::string_view written) const {
   if (name.empty()) return name;
 
   if (is_quoted_by_user(name, product)) return name;
+  // Its reserved words differ from version to version, and quotes change nothing else.
+  if (product == Product::Hive) return quote(name);
   if (is_reserved(name, product)) {
     if (traits.keep_case_of_reserved_words) return quote(name);
     return quote(is_postgres(product) ? to_lower(name) : to_upper(name));
@@ -180,7 +199,8 @@ std::string Dialect::literal(const Value& value, const Conventions& conventions)
       return time_literal(value.timestamp(), product, conventions);
     case Type::Boolean:
       if (conventions.kettle && !address_.kettle.booleans) return value.boolean() ? "'Y'" : "'N'";
-      if (is_postgres(product)) return value.boolean() ? "TRUE" : "FALSE";
+      if (is_postgres(product) || product == Product::Hive)
+        return value.boolean() ? "TRUE" : "FALSE";
       return value.boolean() ? "1" : "0";
     case Type::Binary:
       break;

@@ -16,6 +16,10 @@ namespace sqlite {
 std::unique_ptr<Database> connect(const Address& address, const SessionOptions& options);
 }
 
+namespace hive {
+std::unique_ptr<Database> connect(const Address& address, const SessionOptions& options);
+}
+
 namespace odbc {
 std::unique_ptr<Database> connect(const Address& address, const SessionOptions& options);
 }

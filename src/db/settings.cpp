@@ -56,6 +56,10 @@ constexpr std::string_view kOracleTuning =
     // Real files carry these, which Oracle's JDBC driver does not know.
     "characterencoding filter_schema_list logintimeout nls_territory usecursorfetch ";
 
+constexpr std::string_view kHiveTuning =
+    " applicationname connecttimeout cookieauth cookiename fetchsize retries retryinterval "
+    "sockettimeout ";
+
 /// One setting at a time, with the tests that translating it takes.
 class Translator {
  public:
@@ -72,6 +76,7 @@ class Translator {
     }
     if (address_.driver == Driver::PostgreSql) settle_postgres_tls();
     if (address_.driver == Driver::MySql) settle_mysql();
+    if (address_.driver == Driver::Hive) settle_hive();
     if (address_.product == Product::SqlServer && written_.jdbc) options_.emplace("ENCRYPT", "no");
   }
 
@@ -147,6 +152,7 @@ class Translator {
     if (address_.driver == Driver::Sqlite) return read_sqlite();
     if (address_.driver == Driver::HBase)
       return is("transport") && set_one_of(key_, "buffered framed http");
+    if (address_.driver == Driver::Hive) return read_hive();
     if (is("driver dsn")) return set(to_upper(key_), value_);
     if (address_.product == Product::SqlServer) return read_sql_server();
     return address_.product == Product::Oracle && only_tunes(kOracleTuning);
@@ -259,6 +265,28 @@ class Translator {
     if (is("journal_mode")) return set_one_of(key_, "delete truncate persist memory wal");
     if (is("synchronous")) return set_one_of(key_, "off normal full extra 0 1 2 3");
     return is("cache_size page_size shared_cache temp_store transaction_mode");
+  }
+
+  bool read_hive() {
+    if (is("auth")) return set_one_of(key_, "nosasl plain none ldap");
+    if (is("transportmode hive.server2.transport.mode hiveconf:hive.server2.transport.mode"))
+      return set_one_of("transportmode", "binary http");
+    if (is("httppath hive.server2.thrift.http.path hiveconf:hive.server2.thrift.http.path"))
+      return set("httppath", value_.starts_with('/') ? value_.substr(1) : value_);
+    if (is("ssl")) return set_flag(key_);
+    if (is("saslqop")) return value_is("auth");
+    if (is("ssl-ca staging principal hive.server2.proxy.user")) return set(key_, value_);
+    if (key_.starts_with("hiveconf:") || key_.starts_with("hivevar:")) return set(name_, value_);
+    if (!written_.jdbc && key_.find('.') != std::string::npos)
+      return set("hiveconf:" + name_, value_);
+    return only_tunes(kHiveTuning);
+  }
+
+  void settle_hive() {
+    if (options_.contains("ssl-ca")) options_.emplace("ssl", "yes");
+    if (!options_.contains("principal") || option(address_, "transportmode") == "http") return;
+    throw Error("unsupported_option", "decant logs in to Hive with Kerberos only over HTTP")
+        .help("use the server's HTTP port with transportMode=http, or a user and a password");
   }
 
   bool read_sql_server() {

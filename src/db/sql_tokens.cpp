@@ -102,6 +102,7 @@ class Scanner {
     const char first = ahead(0);
     const bool mysql = product_ == Product::MySql;
     const bool sqlite = product_ == Product::Sqlite;
+    const bool hive = product_ == Product::Hive;
     if (sees_line_comment()) {
       at_ = sql_.find('\n', at_);
       return Kind::Comment;
@@ -110,11 +111,11 @@ class Scanner {
       skip_block_comment();
       return Kind::Comment;
     }
-    if (first == '\'' || (first == '"' && mysql)) {
-      skip_quoted(first, mysql || product_ == Product::Redshift);
+    if (first == '\'' || (first == '"' && (mysql || hive))) {
+      skip_quoted(first, mysql || hive || product_ == Product::Redshift);
       return Kind::String;
     }
-    if (first == '"' || (first == '`' && (mysql || sqlite)) ||
+    if (first == '"' || (first == '`' && (mysql || sqlite || hive)) ||
         (first == '[' && (sqlite || product_ == Product::SqlServer))) {
       skip_quoted(first == '[' ? ']' : first, false);
       return Kind::QuotedName;

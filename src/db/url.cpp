@@ -25,6 +25,8 @@ constexpr Scheme kSchemes[] = {
     {"oracle", Driver::Odbc, Product::Oracle},
     {"sqlserver", Driver::Odbc, Product::SqlServer},
     {"hbase", Driver::HBase, Product::HBase},
+    {"hive", Driver::Hive, Product::Hive},
+    {"hive2", Driver::Hive, Product::Hive},
     {"odbc", Driver::Odbc, Product::Other},
 };
 
@@ -70,6 +72,8 @@ class UrlSplitter {
       read_odbc(url);
     } else if (product == Product::Oracle && written_.jdbc) {
       read_oracle(url);
+    } else if (product == Product::Hive && written_.jdbc) {
+      read_hive(url);
     } else if (product == Product::SqlServer && url.find(';') != kNone) {
       read_attributes(cut_at(url, url.find(';')));
       read_server(url);
@@ -96,7 +100,12 @@ class UrlSplitter {
                         ? Error("unsupported_database", "decant has no driver for {} URLs", name)
                         : Error("bad_address", "the address is not a database URL");
       throw error.help(
-          "a URL starts with postgresql://, mysql://, sqlite:, oracle://, sqlserver:// or odbc:");
+          "a URL starts with postgresql://, mysql://, sqlite:, oracle://, sqlserver://, hive:// or "
+          "odbc:");
+    }
+    if (written_.jdbc && name == "hive") {
+      throw Error("unsupported_database", "jdbc:hive: is the first HiveServer, which decant lacks")
+          .help("reach a HiveServer2 with jdbc:hive2://");
     }
     address_.driver = scheme->driver;
     address_.product = scheme->product;
@@ -194,6 +203,20 @@ class UrlSplitter {
       address_.database = value(text);
     }
     read_query(query);
+  }
+
+  /// `//host:port/database;name=value?setting=value;setting=value#variable=value`
+  void read_hive(std::string_view text) {
+    const std::string_view variables = cut_at(text, text.find('#'));
+    const std::string_view settings = cut_at(text, text.find('?'));
+    read_attributes(cut_at(text, text.find(';')));
+    read_server(text);
+    for (const auto& [list, prefix] : {std::pair{settings, "hiveconf:"}, {variables, "hivevar:"}}) {
+      const size_t first = written_.settings.size();
+      read_attributes(list);
+      for (size_t i = first; i < written_.settings.size(); ++i)
+        written_.settings[i].first.insert(0, prefix);
+    }
   }
 
   void read_sqlite(std::string_view text) {

@@ -140,6 +140,11 @@ const Item& Item::operator[](int16_t id) const {
   return found == items_.end() ? absent : *found;
 }
 
+Item Item::take(int16_t id) && {
+  const auto found = std::ranges::find(items_, id, &Item::id_);
+  return kind_ == Kind::Struct && found != items_.end() ? std::move(*found) : Item();
+}
+
 void Item::write(std::string& out) const {
   if (const size_t width = width_of(kind_); width != 0) {
     write_number(number_, width, out);

@@ -63,6 +63,8 @@ class Item {
   /// A list's or set's items, a struct's members, or a map's keys and values in turn.
   const std::vector<Item>& items() const { return items_; }
   const Item& operator[](int16_t id) const;
+  /// The same member, without a copy.
+  Item take(int16_t id) &&;
 
   /// Appends it in the binary protocol.
   void write(std::string& out) const;

@@ -141,7 +141,8 @@ void Turn::truncate(const db::Table& table) {
   const std::string& name = table.name().sql;
   const std::string statement = "TRUNCATE TABLE " + name;
   Session::Tally& tally = link_.session_.tally(link_.planned_);
-  if (link_.placement_.truncates_by_delete) {
+  // On Hive the table is emptied at the commit, when its readers are done.
+  if (link_.placement_.truncates_by_delete && database().address().product != db::Product::Hive) {
     database().execute("DELETE FROM " + name);
   } else if (link_.placement_.commit == Commit::BySize &&
              db::ends_transaction(database(), statement)) {

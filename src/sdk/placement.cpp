@@ -30,7 +30,10 @@ struct Use {
     for (std::string& word : dialect.words(use.sql)) words.insert(std::move(word));
     if (use.kind == Kind::OpaqueSql) {
       may_do_anything = !std::ranges::all_of(dialect.split_script(use.sql), [&](const auto& sql) {
-        return db::only_touches_rows(db::kind_of(dialect, sql));
+        const db::StatementKind kind = db::kind_of(dialect, sql);
+        // Hive commits each statement by itself.
+        if (address().product == db::Product::Hive) return kind == db::StatementKind::Select;
+        return db::only_touches_rows(kind);
       });
     }
   }

@@ -10,6 +10,7 @@
 #include "sqoop/export_source.h"
 #include "sqoop/export_target.h"
 #include "sqoop/hadoop.h"
+#include "sqoop/hive/transfer.h"
 #include "sqoop/local_session.h"
 
 namespace decant::sqoop {
@@ -100,7 +101,9 @@ const bool registered = register_tool({
 }  // namespace
 
 void check_export(const CommandLine& line) {
-  for (const char* flag : {"connect", "table", "export-dir"}) line.required(flag);
+  for (const char* flag : {"connect", "table"}) line.required(flag);
+  if (!uses_hive(line)) line.required("export-dir");
+  check_hive_flags(line);
   line.refuse_together("staging-table", "update-key");
   if (line.has("clear-staging-table") && !line.has("staging-table"))
     throw usage_error("--clear-staging-table needs --staging-table");
@@ -114,10 +117,12 @@ void check_export(const CommandLine& line) {
 uint64_t run_export(const CommandLine& line, const Session& session) {
   check_export(line);
   const graph::Project& project = session.runtime.project;
-  ExportInput input{.files = files_to_export(resolve_path(line.text("export-dir"), line, project)),
-                    .format = TextFormat::for_input(line),
+  warn_of_idle_hive_flags(line, session);
+  ExportInput input{.format = TextFormat::for_input(line),
                     .has_chosen_columns = line.has("columns"),
                     .batch_rows = session.runtime.batch_rows};
+  if (!uses_hive(line))
+    input.files = files_to_export(resolve_path(line.text("export-dir"), line, project));
   const std::unique_ptr<db::Database> database = connect_like_jdbc(line, session);
   const copy::FoundTable table = find_table(*database, line, "table");
   input.columns = columns_of(line, table, database->address(), Zone(project.zone));
@@ -125,9 +130,12 @@ uint64_t run_export(const CommandLine& line, const Session& session) {
 
   const std::string name = line.text("table");
   session.info(kLogSource, "Beginning export of " + name);
-  if (input.files.empty()) session.warn(kLogSource, "The input path contains no files");
+  if (input.files.empty() && !uses_hive(line))
+    session.warn(kLogSource, "The input path contains no files");
   RowOrigins origins;
-  copy::CopyPlan plan{.source = export_source(std::move(input), origins),
+  copy::CopyPlan plan{.source = uses_hive(line)
+                                    ? hive_source(line, std::move(input.columns), origins, session)
+                                    : export_source(std::move(input), origins),
                       .target = export_target(*database, rules, origins, session),
                       .tables = {{.name = name, .target = name, .mode = copy::Mode::Append}}};
   const copy::TableOutcome outcome =

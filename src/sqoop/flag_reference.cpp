@@ -12,7 +12,7 @@ constexpr std::pair<Tools, const char*> kToolNames[] = {
     {kImport, "import"},  {kImportAll, "import-all-tables"},
     {kExport, "export"},  {kEval, "eval"},
     {kListing, "list-*"}, {kJob, "job"},
-    {kMerge, "merge"}};
+    {kMerge, "merge"},    {kCreateHiveTable, "create-hive-table"}};
 
 std::string tools_of(const Flag& flag) {
   Words names;

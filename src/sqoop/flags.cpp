@@ -7,7 +7,9 @@ namespace {
 
 constexpr Tools kImports = kImport | kImportAll;
 constexpr Tools kMoving = kImports | kExport;
-constexpr Tools kConnecting = kMoving | kEval | kListing;
+constexpr Tools kConnecting = kMoving | kEval | kListing | kCreateHiveTable;
+constexpr Tools kMakingHiveTables = kImports | kCreateHiveTable;
+constexpr Tools kReachingHive = kMoving | kCreateHiveTable;
 constexpr Tools kAny = ~0U;
 
 constexpr Support kHonoured = Support::Honoured;
@@ -16,8 +18,6 @@ constexpr Support kRefused = Support::Refused;
 
 constexpr std::string_view kNoFormat = "use --as-textfile, --as-avrodatafile or --as-parquetfile";
 constexpr std::string_view kNoJava = "decant runs no Java classes; --validate compares row counts";
-constexpr std::string_view kNoHive =
-    "decant does not reach Hive; use a folder that a table lies over";
 constexpr std::string_view kNoAccumulo = "decant does not reach Accumulo";
 
 constexpr std::pair<std::string_view, std::string_view> kLetters[] = {
@@ -46,7 +46,7 @@ constexpr Flag kFlags[] = {
     {"oracle-escaping-disabled", "BOOLEAN", kConnecting, kAccepted},
     {"parquet-configurator-implementation", "NAME", kConnecting, kAccepted},
     {"throw-on-error", "", kAny, kAccepted},
-    {"table", "TABLE", kImport | kExport, kHonoured, "The table"},
+    {"table", "TABLE", kImport | kExport | kCreateHiveTable, kHonoured, "The table"},
     {"columns", "A,B", kImport | kExport, kHonoured, "These columns, in this order"},
     {"query", "SQL", kImport | kEval, kHonoured, "The statement, also as -e"},
     {"where", "CONDITION", kImport, kHonoured, "Only the rows that meet it"},
@@ -91,8 +91,8 @@ constexpr Flag kFlags[] = {
     {"delete-compile-dir", "", kMoving, kAccepted},
     {"jar-file", "FILE", kMoving | kMerge, kAccepted},
     {"class-name", "NAME", kMoving | kMerge, kAccepted},
-    {"fields-terminated-by", "CHAR", kMoving, kHonoured, "Between fields (a comma)"},
-    {"lines-terminated-by", "CHAR", kMoving, kHonoured, "After each record (a line feed)"},
+    {"fields-terminated-by", "CHAR", kReachingHive, kHonoured, "Between fields (a comma)"},
+    {"lines-terminated-by", "CHAR", kReachingHive, kHonoured, "After each record (a line feed)"},
     {"enclosed-by", "CHAR", kMoving, kHonoured, "Around every field"},
     {"optionally-enclosed-by", "CHAR", kMoving, kHonoured, "Around a field that holds a delimiter"},
     {"escaped-by", "CHAR", kMoving, kHonoured, "Before a character that would end a field"},
@@ -114,29 +114,36 @@ constexpr Flag kFlags[] = {
     {"validator", "CLASS", kImport | kExport, kRefused, kNoJava},
     {"validation-threshold", "CLASS", kImport | kExport, kRefused, kNoJava},
     {"validation-failurehandler", "CLASS", kImport | kExport, kRefused, kNoJava},
-    {"hive-home", "DIR", kImports, kAccepted},
-    {"hive-import", "", kImports, kRefused, kNoHive},
-    {"hive-table", "TABLE", kImports, kRefused, kNoHive},
-    {"hive-database", "NAME", kImports, kRefused, kNoHive},
-    {"hive-overwrite", "", kImports, kRefused, kNoHive},
-    {"create-hive-table", "", kImports, kRefused, kNoHive},
-    {"hive-partition-key", "COLUMN", kImports, kRefused, kNoHive},
-    {"hive-partition-value", "VALUE", kImports, kRefused, kNoHive},
-    {"external-table-dir", "DIR", kImports, kRefused, kNoHive},
-    {"hs2-url", "URL", kImports, kRefused, kNoHive},
-    {"hs2-user", "NAME", kImports, kRefused, kNoHive},
-    {"hs2-password", "PASSWORD", kImports, kRefused, kNoHive},
-    {"hs2-keytab", "FILE", kImports, kRefused, kNoHive},
-    {"create-hcatalog-table", "", kImports, kRefused, kNoHive},
-    {"drop-and-create-hcatalog-table", "", kImports, kRefused, kNoHive},
-    {"hcatalog-storage-stanza", "TEXT", kImports, kRefused, kNoHive},
-    {"hcatalog-external-table", "", kImports, kRefused, kNoHive},
-    {"map-column-hive", "COLUMN=TYPE,...", kMoving, kRefused, kNoHive},
-    {"hcatalog-table", "TABLE", kMoving, kRefused, kNoHive},
-    {"hcatalog-database", "NAME", kMoving, kRefused, kNoHive},
-    {"hcatalog-home", "DIR", kMoving, kRefused, kNoHive},
-    {"hcatalog-partition-keys", "A,B", kMoving, kRefused, kNoHive},
-    {"hcatalog-partition-values", "A,B", kMoving, kRefused, kNoHive},
+    {"hive-import", "", kImports, kHonoured,
+     "Loads a table in Hive, which is made if it is missing"},
+    {"hive-table", "TABLE", kMakingHiveTables, kHonoured,
+     "That table, by default named as the source's"},
+    {"hive-database", "NAME", kMakingHiveTables, kHonoured, "Its database"},
+    {"hive-overwrite", "", kMakingHiveTables, kHonoured,
+     "Replaces the rows of the table or the partition"},
+    {"create-hive-table", "", kMakingHiveTables, kHonoured, "Fails if the table exists"},
+    {"hive-partition-key", "COLUMN", kReachingHive, kHonoured, "What the table is partitioned by"},
+    {"hive-partition-value", "VALUE", kMoving, kHonoured, "The partition"},
+    {"external-table-dir", "DIR", kMakingHiveTables, kHonoured,
+     "Makes an external table over this folder"},
+    {"map-column-hive", "COLUMN=TYPE,...", kReachingHive, kHonoured,
+     "Types for the columns of a table that is made"},
+    {"hs2-url", "URL", kReachingHive, kHonoured, "The HiveServer2"},
+    {"hs2-user", "NAME", kReachingHive, kHonoured, "Its user"},
+    {"hs2-password", "PASSWORD", kReachingHive, kHonoured, "Its password"},
+    {"hs2-keytab", "FILE", kReachingHive, kRefused,
+     "get a ticket with kinit, and reach HiveServer2 over HTTP"},
+    {"hive-home", "DIR", kReachingHive, kHonoured, "Where conf/hive-site.xml is"},
+    {"hcatalog-table", "TABLE", kMoving, kHonoured, "The table in Hive to load or to export"},
+    {"hcatalog-database", "NAME", kMoving, kHonoured, "Its database"},
+    {"hcatalog-partition-keys", "A,B", kMoving, kHonoured,
+     "The first keys that it is partitioned by"},
+    {"hcatalog-partition-values", "A,B", kMoving, kHonoured, "Their values"},
+    {"create-hcatalog-table", "", kImports, kHonoured, "Makes the table, and fails if it exists"},
+    {"drop-and-create-hcatalog-table", "", kImports, kHonoured, "Drops the table first"},
+    {"hcatalog-storage-stanza", "TEXT", kImports, kHonoured, "How it is stored (STORED AS RCFILE)"},
+    {"hcatalog-external-table", "", kImports, kHonoured, "Makes it an external table"},
+    {"hcatalog-home", "DIR", kMoving, kAccepted},
     {"hbase-table", "TABLE", kImports, kHonoured, "Imports into this HBase table"},
     {"column-family", "NAME", kImports, kHonoured, "The family of its cells"},
     {"hbase-row-key", "A,B", kImports, kHonoured,

@@ -16,6 +16,7 @@ constexpr Tools kEval = 1U << 3;
 constexpr Tools kListing = 1U << 4;
 constexpr Tools kJob = 1U << 5;
 constexpr Tools kMerge = 1U << 6;
+constexpr Tools kCreateHiveTable = 1U << 7;
 
 enum class Support {
   Honoured,

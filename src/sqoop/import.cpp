@@ -9,6 +9,7 @@
 #include "copy/spec_words.h"
 #include "sqoop/connection.h"
 #include "sqoop/hadoop.h"
+#include "sqoop/hive/transfer.h"
 #include "sqoop/import/hbase_target.h"
 #include "sqoop/import/target.h"
 
@@ -124,10 +125,28 @@ ImportOutcome import_into_hbase(const CommandLine& line, const ImportOptions& op
   return outcome;
 }
 
+ImportOutcome import_to_hive(const CommandLine& line, const ImportOptions& options,
+                             const db::Address& address, const Session& session) {
+  const auto start = std::chrono::steady_clock::now();
+  uint64_t bytes = 0;
+  copy::CopyPlan plan{.source = source_at(address, session)};
+  plan.target = hive_target(line, options, plan, session, bytes);
+  session.info(kJobBase, "Beginning import of " + options.label());
+  const copy::TableOutcome copied =
+      copy::run_copy(plan, {session.runtime, session.log(), session.stop}).front();
+  check_finished(copied);
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  log_counts(options, copied.rows, static_cast<double>(bytes), time.count(), session);
+  session.info("hive.HiveImport", "Hive import complete.");
+  return {copied.rows};
+}
+
 /// `report` is called while the folder is still held.
 ImportOutcome import_table(const CommandLine& line, const ImportOptions& options,
                            const db::Address& address, const Session& session,
                            const KeepOutcome& report) {
+  warn_of_idle_hive_flags(line, session);
+  if (uses_hive(line)) return import_to_hive(line, options, address, session);
   if (line.has("hbase-table")) return import_into_hbase(line, options, address, session, report);
   const auto start = std::chrono::steady_clock::now();
   Folder folder = folder_of(line, options, session);

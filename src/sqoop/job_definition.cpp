@@ -66,7 +66,10 @@ CommandLine runnable(const CommandLine& line, const Words& overrides) {
 bool drop_passwords(CommandLine& line) {
   const CommandLine before = line;
   line.flags.erase("password");
-  if (line.has("connect")) line.flags["connect"] = url_of(line);
+  line.flags.erase("hs2-password");
+  for (const char* flag : {"connect", "hs2-url"}) {
+    if (line.has(flag)) line.flags[flag] = db::strip_passwords(line.text(flag)).url;
+  }
   std::erase_if(line.properties, [](const auto& setting) {
     return names_a_secret(setting.first) && !setting.first.starts_with("sqoop.");
   });
@@ -74,12 +77,15 @@ bool drop_passwords(CommandLine& line) {
 }
 
 std::string source_of(const CommandLine& line) {
+  if (line.tool == "export" && line.has("hcatalog-table")) return line.text("hcatalog-table");
   return line.value("export-dir").value_or(line.value("new-data").value_or(url_of(line)));
 }
 
 std::string target_of(const CommandLine& line) {
   if (line.tool == "export") return url_of(line);
   if (line.has("hbase-table")) return line.text("hbase-table");
+  if (line.has("hcatalog-table")) return line.text("hcatalog-table");
+  if (line.has("hive-import")) return line.value("hive-table").value_or(line.text("table"));
   return line.value("target-dir")
       .value_or(line.value("warehouse-dir").value_or(line.text("table")));
 }

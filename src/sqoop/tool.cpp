@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::pair<std::string_view, std::string_view> kMissingTools[] = {
     {"codegen", "decant needs no generated classes; leave the call out"},
-    {"create-hive-table", "decant does not reach Hive"},
     {"import-mainframe", "decant does not reach mainframes"},
     {"metastore", "to share jobs, give --meta-connect a PostgreSQL or MySQL database"}};
 

@@ -32,6 +32,11 @@ std::string_view long_text_type(db::Product product) {
 }
 
 bool has_table(db::Database& database) {
+  if (database.address().product == db::Product::Hive) {
+    throw Error("unsupported_option", "an incremental load into Hive is not supported")
+        .note("Hive cannot commit a position with the rows, so a failure could double them")
+        .help("load a folder incrementally, and lay an external table over it");
+  }
   return database.table({std::string(kPositionTable)}).has_value();
 }
 

@@ -132,7 +132,7 @@ std::string ask(db::Database& database, std::string_view sql) {
 }
 
 bool has_any(db::Database& database, std::string_view rows) {
-  if (is_well_known(product_of(database))) {
+  if (is_well_known(product_of(database)) || product_of(database) == Product::Hive) {
     return !ask_rows(database, message("SELECT 1 FROM {} LIMIT 1", rows)).empty();
   }
   return ask(database, message("SELECT COUNT(*) FROM {}", rows)) != "0";
@@ -218,6 +218,8 @@ Names Catalog::tables(db::Database& database) {
     usual_schema = ask(database, "SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') FROM dual");
   } else if (product_of(database) == Product::Redshift) {
     usual_schema = ask(database, "SELECT current_schema()");
+  } else if (product_of(database) == Product::Hive) {
+    usual_schema = ask(database, "SELECT current_database()");
   }
   Names names;
   for (const db::TableInfo& table : database.tables()) {

@@ -224,6 +224,31 @@ void fit_page(std::vector<Varying>& columns, int64_t room) {
 
 }  // namespace
 
+std::string hive_type(const SqlType& type) {
+  if (type.product == Product::Hive && type.family != Family::Other) return type.native;
+  switch (type.family) {
+    case Family::Boolean:
+      return "boolean";
+    case Family::Integer:
+      return replace_all(integer_type(type), "integer", "int");
+    case Family::Decimal:
+      return type.size > 0 ? decimal_type(type, 38, 38).value_or("string") : "decimal(38,18)";
+    case Family::Float:
+      return "float";
+    case Family::Double:
+      return "double";
+    case Family::Binary:
+      return "binary";
+    case Family::Date:
+      return "date";
+    case Family::Timestamp:
+    case Family::Instant:
+      return "timestamp";
+    default:
+      return "string";
+  }
+}
+
 bool CreatedTypes::keeps_native_type(db::Database& target, const SqlType& type) {
   if (type.product != product_of(target)) return false;
   if (type.product == Product::Sqlite) return is_plain_type(type.native);
@@ -315,6 +340,8 @@ Names CreatedTypes::of(db::Database& target, const std::vector<WantedColumn>& co
       types.push_back(postgres_type(column.type));
     } else if (product == Product::Sqlite) {
       types.push_back(sqlite_type(column.type));
+    } else if (product == Product::Hive) {
+      types.push_back(hive_type(column.type));
     } else {
       types.push_back(standard_type(column, product));
     }

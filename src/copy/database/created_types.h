@@ -13,6 +13,9 @@ struct WantedColumn {
   bool is_key = false;
 };
 
+/// The type of a Hive column that holds the values of this one.
+std::string hive_type(const SqlType& type);
+
 /// Chooses the types of the columns that a copy makes in one database. Any thread may use it.
 class CreatedTypes {
  public:

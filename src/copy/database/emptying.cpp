@@ -60,6 +60,10 @@ void empty_tables(db::Database& database, const std::vector<TablePlace>& tables,
     // TRUNCATE would hide the rows from this run's own snapshot, and block its readers.
     return empty_on_postgres(database, names, !has_outsider && !is_read);
   }
+  if (product_of(database) == Product::Hive) {
+    for (const std::string& name : names) database.truncate({name});
+    return;
+  }
   if (product_of(database) != Product::MySql) return delete_from(database, names);
   // MySQL checks row by row, though all rows that refer to these are going too. This also keeps a
   // delete from cascading into a table that the user may not see.

@@ -148,7 +148,7 @@ Fault decimal_fault(std::string_view digits, const SqlType& type) {
 Fault float_fault(double value, const SqlType& type) {
   if (!std::isfinite(value)) {
     const bool holds = type.product == Product::PostgreSql || type.product == Product::Redshift ||
-                       type.product == Product::Oracle ||
+                       type.product == Product::Oracle || type.product == Product::Hive ||
                        (type.product == Product::Sqlite && std::isinf(value));
     return holds ? Fault() : kOutOfRange;
   }

@@ -198,6 +198,17 @@ void read_sqlite(SqlType& type, Field field) {
     type.family = Family::Instant;
 }
 
+void read_hive(SqlType& type, const Field& field) {
+  read_field(type, field);
+  const std::string base = type.base();
+  if (base == "tinyint") set_integer(type, 8);
+  if (base == "smallint") set_integer(type, 16);
+  if (base == "int") set_integer(type, 32);
+  if (base == "float") type.family = Family::Float;
+  if (base == "string") type.family = Family::Text;
+  type.padded = base == "char";
+}
+
 void read_other(SqlType& type, const Field& field) {
   read_field(type, field);
   const std::string base = type.base();
@@ -226,6 +237,8 @@ SqlType sql_type(Product product, const std::string& native, const Field& field)
     if (!read_mysql(type)) read_field(type, field);
   } else if (product == Product::Sqlite) {
     read_sqlite(type, field);
+  } else if (product == Product::Hive) {
+    read_hive(type, field);
   } else {
     read_other(type, field);
   }

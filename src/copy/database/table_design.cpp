@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "db/hive/table_layout.h"
+
 namespace decant::copy {
 namespace {
 
@@ -60,8 +62,20 @@ std::string new_name(const db::Database& target, const std::string& name) {
   return target.dialect().quote(name);
 }
 
+/// It has neither keys nor NOT NULL, which Hive would not enforce on a load.
+TableDesign design_hive_table(db::Database& target, const Names& types, const Load& load) {
+  TableDesign design{.place = Catalog::place_for(target, load.table), .is_new = true};
+  Names parts;
+  for (size_t i = 0; i < types.size(); ++i)
+    parts.push_back(new_name(target, load.shape.columns[i].name) + " " + types[i]);
+  design.before_rows.push_back(message("CREATE TABLE {} ({}) {}", design.place.sql(target).sql,
+                                       join(parts, ", "), db::hive::storage_clause(types)));
+  return design;
+}
+
 TableDesign design_new_table(db::Database& target, const Names& types, const Load& load) {
   const Product product = product_of(target);
+  if (product == Product::Hive) return design_hive_table(target, types, load);
   TableDesign design{.place = Catalog::place_for(target, load.table), .is_new = true};
   new_name(target, design.place.name);
   const std::string table = design.place.sql(target).sql;
@@ -175,6 +189,10 @@ TableDesign design_table(db::Database& target, CreatedTypes& types, const Load& 
   if (load.mode == Mode::Merge && key_columns(load).empty()) {
     throw Error("no_key", "a merge into {} needs a key", load.table).help("name one with --key");
   }
+  if (load.mode == Mode::Merge && product_of(target) == Product::Hive) {
+    throw Error("unsupported_option", "a merge into Hive is not supported")
+        .help("use --mode replace or append, or copy to another table and run Hive's MERGE");
+  }
   if (!found) return design_new_table(target, created_types(target, types, load), load);
 
   const Product product = product_of(target);
@@ -193,6 +211,11 @@ TableDesign design_table(db::Database& target, CreatedTypes& types, const Load& 
   for (size_t i = 0; i < matches.size(); ++i) {
     if (matches[i]) continue;
     if (added_types.empty()) added_types = created_types(target, types, load);
+    if (product == Product::Hive) {
+      design.before_rows.push_back(db::hive::add_column_statement(
+          target, found->place.sql(target), load.shape.columns[i].name, added_types[i]));
+      continue;
+    }
     const bool says_column = product != Product::SqlServer && product != Product::Oracle;
     design.before_rows.push_back(message("ALTER TABLE {} ADD {}{} {}{}",
                                          found->place.sql(target).sql, says_column ? "COLUMN " : "",

@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::string_view kVersion = "1";
 /// In the order of db::Product.
-constexpr std::array<std::string_view, 7> kProducts = {"postgresql", "redshift",  "mysql", "sqlite",
-                                                       "oracle",     "sqlserver", "other"};
+constexpr std::array<std::string_view, 9> kProducts = {
+    "postgresql", "redshift", "mysql", "sqlite", "oracle", "sqlserver", "other", "hive", "hbase"};
 
 class TextInMemory final : public files::ByteSource {
  public:

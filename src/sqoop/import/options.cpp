@@ -3,6 +3,7 @@
 #include "copy/spec_words.h"
 #include "sqoop/connection.h"
 #include "sqoop/hadoop.h"
+#include "sqoop/hive/options.h"
 #include "sqoop/import/hbase_target.h"
 
 namespace decant::sqoop {
@@ -97,7 +98,7 @@ void check_source(const CommandLine& line, const ImportOptions& options) {
     throw usage_error("the query must contain '$CONDITIONS' in its WHERE clause")
         .help("inside double quotes, the shell needs \\$CONDITIONS");
   }
-  if (!line.has("target-dir") && !line.has("hbase-table"))
+  if (!line.has("target-dir") && !line.has("hbase-table") && !uses_hive(line))
     throw usage_error("--query needs --target-dir");
   if (options.mappers > 1 && options.split_by.empty() && !options.resets_to_one_mapper)
     throw usage_error("--query needs --split-by, or -m 1");
@@ -142,6 +143,7 @@ ImportOptions ImportOptions::of(const CommandLine& line) {
     throw usage_error("mapreduce.output.basename cannot hold a slash");
   read_incremental(line, options);
   check_source(line, options);
+  check_hive_flags(line);
   check_hbase_flags(line);
   return options;
 }

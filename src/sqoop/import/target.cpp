@@ -55,6 +55,16 @@ std::vector<RecordColumn> record_columns(const ImportOptions& options, const Sel
   return columns;
 }
 
+std::string label_of(const Selection& selection, const Batch& batch, uint64_t rows_before,
+                     size_t row) {
+  Words names = selection.shape.primary_key;
+  if (names.empty()) names = {batch.field(0).name};
+  std::vector<Column> keys;
+  for (const std::string& name : names) keys.push_back(batch.column(batch.schema()->index(name)));
+  return copy::row_label(static_cast<int64_t>(rows_before + row),
+                         copy::key_label(names, keys, row));
+}
+
 void check_unchanged(const copy::Load& load, const Selection& selection) {
   if (!load.shape.schema()->has_types_of(*selection.shape.schema()))
     throw Error("changed_column", "the source's columns changed during the run").help("run again");
@@ -98,8 +108,9 @@ class ImportTarget::Writer final : public copy::TableWriter {
     for (const RecordColumn& column : target_.columns_) {
       const size_t index = columns.size();
       const files::Refusal refuse = [&](size_t row, const std::string& problem) {
-        return Error("bad_value", "{}, column {}: {}", label_of(batch, row),
-                     batch.field(index).name, problem)
+        return Error("bad_value", "{}, column {}: {}",
+                     label_of(target_.selection_, batch, rows_, row), batch.field(index).name,
+                     problem)
             .note("nothing was written");
       };
       columns.push_back(
@@ -137,15 +148,6 @@ class ImportTarget::Writer final : public copy::TableWriter {
     rows_held_ += held.size();
     for (Rows& rows : parts)
       std::erase_if(rows, [&](size_t row) { return std::ranges::binary_search(held, row); });
-  }
-
-  /// By its primary key, or else its first column.
-  std::string label_of(const Batch& batch, size_t row) const {
-    Words names = target_.selection_.shape.primary_key;
-    if (names.empty()) names = {batch.field(0).name};
-    std::vector<Column> keys;
-    for (const std::string& name : names) keys.push_back(batch.column(batch.schema()->index(name)));
-    return copy::row_label(static_cast<int64_t>(rows_ + row), copy::key_label(names, keys, row));
   }
 
   void finish_files() {

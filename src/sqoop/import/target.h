@@ -12,6 +12,9 @@ Zone zone_of_instants(const Selection& selection, copy::Source& source, const Se
 std::vector<RecordColumn> record_columns(const ImportOptions& options, const Selection& selection,
                                          const copy::Source& source, const Zone& shown_in,
                                          const Session& session);
+/// Names a row in a message: by its primary key, or else its first column.
+std::string label_of(const Selection& selection, const Batch& batch, uint64_t rows_before,
+                     size_t row);
 /// Throws unless the load has the types that the selection found.
 void check_unchanged(const copy::Load& load, const Selection& selection);
 /// For --validate, without which nothing is expected.
