@@ -78,7 +78,7 @@ def is_tidy(source: str, command: str) -> bool:
     digest = hashlib.sha256(inputs.encode() + included_text(Path(source), set())).hexdigest()
     if (TIDY_PASSES / digest).exists():
         return True
-    extra = [f"--extra-arg={word}" for word in ("-O2", "-include-pch", PRECOMPILED.resolve())]
+    extra = [f"--extra-arg={word}" for word in ("-O2", "-fPIE", "-include-pch", PRECOMPILED.resolve())]
     tidy = ["clang-tidy", "-p", "build", "--quiet", *extra, source]
     result = subprocess.run(tidy, capture_output=True, text=True, check=False)
     if result.returncode == 0:
@@ -92,7 +92,7 @@ def precompile_standard_headers() -> None:
     header = PRECOMPILED.with_suffix(".h")
     header.write_text("".join(f"#include <{name}>\n" for name in STANDARD_HEADERS.split()))
     clang = ["clang", "--no-default-config", "--driver-mode=g++", "--target=x86_64-conda-linux-gnu"]
-    flags = ["-O2", "-std=c++20", "-fpch-instantiate-templates", "-x", "c++-header"]
+    flags = ["-O2", "-fPIE", "-std=c++20", "-fpch-instantiate-templates", "-x", "c++-header"]
     subprocess.run([*clang, *flags, header, "-o", PRECOMPILED], check=True)
 
 
