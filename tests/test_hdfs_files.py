@@ -177,6 +177,14 @@ def test_entries_copy_move_unpack_and_delete_odd_names(decant, hdfs):
     assert len(decant.run({"steps": [{"read_text": {"files": files}}]}).rows["read_text"]) == 2
 
 
+@pytest.mark.parametrize("if_exists", ["delete_source", "overwrite"])
+def test_a_file_moved_onto_itself_by_another_address_stays(decant, hdfs, if_exists):
+    hdfs.write("in/a.csv", "n\n1\n")
+    route = {"from": f"{hdfs.url}/in", "to": f"{hdfs.web_url}/in"}
+    decant.run({"entries": [{"move_files": {"files": [route], "if_exists": if_exists}}]})
+    assert hdfs.read("in/a.csv") == b"n\n1\n"
+
+
 def test_a_long_listing_comes_in_pages(decant, hdfs):
     names = [f"{n:04}" for n in range(1010)]
     with ThreadPoolExecutor(4) as pool:

@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "base/diagnostic.h"
+#include "files/hdfs/hdfs_volume.h"
 #include "files/walk.h"
 
 namespace decant::files {
@@ -42,7 +43,8 @@ void require_folder(const std::string& path, bool create) {
 }
 
 bool is_same_file(const std::string& one, const std::string& other) {
-  return real_path(one) == real_path(other);
+  if (real_path(one) == real_path(other)) return true;
+  return is_remote(one) && is_remote(other) && hdfs::leads_to_one_file(one, other);
 }
 
 void require_unchanged(const FileInfo& before) {
@@ -64,9 +66,9 @@ void copy_file(const std::string& from, const std::string& to, const std::stop_t
 
 void Mover::move(const std::string& from, const std::string& to) {
   throw_if_stopped(stop_);
+  if (is_same_file(from, to)) return;
   const std::string source = real_path(from);
   const std::string target = real_path(to);
-  if (source == target) return;
   if (placed_.contains(target)) {
     throw Error("written_twice", "{} stays, since another file was just moved to {}", from, to)
         .help("keep the files' folders, or give them names of their own");

@@ -331,6 +331,15 @@ const HdfsVolume& cluster_at(std::string_view url) {
 
 const Volume& volume_at(std::string_view url) { return cluster_at(url); }
 
+bool leads_to_one_file(const std::string& one, const std::string& other) {
+  if (inner(one) != inner(other)) return false;
+  const auto first = cluster_at(one).client().status(inner(one), Blame::reading(one));
+  const auto second = cluster_at(other).client().status(inner(other), Blame::reading(other));
+  // Each cluster counts its ids from the same start, and a copy may have kept the time.
+  return first && second && first->id == second->id &&
+         first->modified_millis == second->modified_millis;
+}
+
 std::string home_folder(const std::string& url) {
   const Answer answer = cluster_at(url).client().demand(
       {"GET", "GETHOMEDIRECTORY", "/"}, Blame::trying("find the home folder on", url));
