@@ -214,3 +214,9 @@ def test_a_broken_read_goes_on_unless_the_file_was_replaced(decant, hdfs):
             outcome = decant.run(job, status=status)
         assert (decant.folder / "back/a.txt").read_bytes() == content
     assert "changed while it was read" in outcome.log
+
+
+def test_one_file_by_two_addresses_is_not_written_twice(decant, hdfs):
+    hdfs.write("out/other.csv", "")
+    steps = [ROWS, *({"write_text": f"{url}/out/a.csv"} for url in (hdfs.url, hdfs.web_url))]
+    assert "is written twice" in decant.run({"steps": steps}, status=1).log

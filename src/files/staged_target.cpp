@@ -48,6 +48,8 @@ void undo_append(const std::string& path, const Target& target) {
   const auto now = volume.info(path);
   // Cutting it back now would take another writer's lines too.
   if (!now || (target.size_after && now->size != *target.size_after)) return;
+  // Nothing locks a remote file, so what it gained during a failed append may be another's.
+  if (!target.size_after && is_remote(path)) return;
   if (target.created && *target.size_before == 0) {
     volume.unlink(path, Blame::writing(target.shown));
   } else {

@@ -12,6 +12,7 @@
 #include "files/journal.h"
 #include "files/paths.h"
 #include "files/staged_target.h"
+#include "files/transfer.h"
 
 namespace decant::files {
 namespace {
@@ -153,7 +154,7 @@ Staging::~Staging() {
 std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, bool create_folder) {
   const Volume& volume = volume_of(shown);
   const Blame blame = Blame::writing(shown);
-  const std::string path = real_path(shown);
+  std::string path = real_path(shown);
   if (auto device = volume.open_device(path, blame)) return device;
 
   const std::scoped_lock lock(state_->mutex);
@@ -162,6 +163,14 @@ std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, boo
     throw Error("io", "cannot write {}: there is no folder {}", shown, parent_of(path))
         .at({shown})
         .help("create the folder, or let the step create it");
+  }
+  if (is_remote(path) && !state_->targets.contains(path)) {
+    // A cluster has several addresses.
+    for (const std::string& other : state_->targets | std::views::keys) {
+      if (name_of(other) == name_of(path) && is_same_file(parent_of(other), parent_of(path))) {
+        path = other;
+      }
+    }
   }
   Target& target = state_->targets[path];
   if (mode == Mode::Replace && (!target.parts.empty() || target.was_revealed)) {

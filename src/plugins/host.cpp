@@ -6,7 +6,7 @@ namespace decant::plugins {
 namespace {
 
 template <typename Function>
-const Function& allowed(const Function& function, std::string_view name) {
+Function& allowed(Function& function, std::string_view name) {
   if (!function) throw Error("bad_plugin", "the plug-in called {} where it may not", name);
   return function;
 }

@@ -34,13 +34,14 @@ class Owned {
   explicit Owned(Handle handle = {}) : handle_(handle) {}
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
-  ~Owned() { (duckdb().*destroy)(&handle_); }
+  ~Owned() { destroy_(&handle_); }
 
   Handle get() const { return handle_; }
   Handle* address() { return &handle_; }
 
  private:
   Handle handle_;
+  void (*destroy_)(Handle*) = duckdb().*destroy;
 };
 
 using Chunk = Owned<duckdb_data_chunk, &DuckDbApi::destroy_data_chunk>;
