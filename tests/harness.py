@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +11,11 @@ import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("DECANT_BIN", ROOT / "build/bin/decant"))
+# A child's peak memory starts from its parent's, so a small process must stand in between.
+MEASURE = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=2);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 @dataclass
@@ -61,6 +67,13 @@ class Decant:
                 process.kill()
         assert status is None or process.returncode == status, f"exit {process.returncode}\n{log}"
         return Outcome(process.returncode, out, log)
+
+    def peak_megabytes(self, *args):
+        """Run a command that must succeed, and give the most memory that it held."""
+        command = [sys.executable, "-S", "-c", MEASURE, BINARY, *map(str, args)]
+        done = subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode(errors="replace")
+        return int(done.stdout) / 1024
 
     def run(self, pipeline, *args, **options):
         """Run a file, or a pipeline given as a dict, and capture the rows of its steps."""

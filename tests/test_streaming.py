@@ -1,7 +1,6 @@
 """Large streams: no deadlock, bounded memory, and a clean end at Ctrl-C."""
 
 import json
-import os
 import re
 import signal
 import time
@@ -18,11 +17,9 @@ def numbered(count):
 def run_counting(decant, steps):
     """The rows that each step wrote, and the peak memory in megabytes."""
     decant.write("big.yaml", {"steps": steps})
-    with decant.start("run", "big.yaml", "--report", "report.json", "--level", "Error") as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, process.stderr.read()
+    peak = decant.peak_megabytes("run", "big.yaml", "--report", "report.json")
     report = json.loads((decant.folder / "report.json").read_text())
-    return {step["name"]: step["written"] for step in report["steps"]}, usage.ru_maxrss / 1024
+    return {step["name"]: step["written"] for step in report["steps"]}, peak
 
 
 @pytest.mark.parametrize("copies", [1, 2])
@@ -79,11 +76,8 @@ def test_a_huge_row_buffer_before_a_slow_step_holds_little(decant):
     file = decant.folder / "slow.ktr"
     text = re.sub("<size_rowset>.*?</size_rowset>", "", file.read_text())
     file.write_text(text.replace("</info>", "<size_rowset>10000000</size_rowset></info>", 1))
-    with decant.start("run", file, "--level", "Error") as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, process.stderr.read()
     # The rows take 400 MB.
-    assert usage.ru_maxrss / 1024 < 200
+    assert decant.peak_megabytes("run", file) < 200
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])

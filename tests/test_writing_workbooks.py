@@ -1,6 +1,5 @@
 """What the steps write into workbooks, as other libraries read it, and what they leave alone."""
 
-import os
 import zipfile
 from datetime import date, datetime
 
@@ -295,10 +294,7 @@ def test_kettles_excel_writer_appends_as_it_is_told(decant, kind):
 
 
 def peak_megabytes(decant, steps):
-    with decant.start("run", decant.write("big.yaml", {"steps": steps})) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, process.stderr.read()
-    return usage.ru_maxrss >> 10
+    return decant.peak_megabytes("run", decant.write("big.yaml", {"steps": steps}))
 
 
 def test_memory_does_not_grow_with_the_rows(decant):

@@ -1,6 +1,5 @@
 """Files appear whole when a run succeeds, and stay as they were when it fails."""
 
-import os
 import re
 import resource
 
@@ -129,10 +128,8 @@ def test_padding_does_not_multiply_the_memory_of_a_batch(decant):
     wide = {"name": "wide", "value": "x", "length": 65_535}
     pipeline = [{"generate": {"count": 8192, "fields": [wide]}}, {"write_text": "/dev/null"}]
     decant.write("wide.yaml", {"behaviour": "kettle", "steps": pipeline})
-    with decant.start("run", "wide.yaml") as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    assert usage.ru_maxrss < 400 * 1024  # The padded batch alone would take 512 MB.
+    # The padded batch alone would take 512 MB.
+    assert decant.peak_megabytes("run", "wide.yaml") < 400
 
 
 def test_an_unset_variable_in_a_path_is_an_error_but_for_kettle(decant):
