@@ -18,3 +18,11 @@ def playwright(tmp_path, *words, **variables):
 
 def test_with_mouse_and_keyboard(tmp_path):
     playwright(tmp_path, "--grep-invert", "@hdfs")
+
+
+@pytest.mark.jvm
+def test_with_hdfs(tmp_path, hdfs):
+    hdfs.write("in/staff.csv", "name;salary\nAda;4000\nBob;100\n")
+    hdfs.ask("PUT", "out", "MKDIRS")
+    playwright(tmp_path / "out", "--grep", "@hdfs", DECANT_TEST_HDFS_FOLDER=hdfs.web_url)
+    assert hdfs.ask("GET", "out/copy.csv", "OPEN") == b"name,salary\nAda,4000\nBob,100\n"

@@ -57,6 +57,16 @@ def test_row_keys(decant, mysql, hbase, name):
     assert "would overwrite" in decant("sqoop", *words, "--table", "t", "--hbase-row-key", "a").log
 
 
+def test_rows_with_one_key_neither_blend_nor_collapse(decant, postgres, hbase, name):
+    postgres("CREATE TABLE t (a text, b text, v int); INSERT INTO t VALUES ('x_y', 'z', 1)")
+    postgres("INSERT INTO t VALUES ('x', 'y_z', 2)")
+    words = flags(postgres, name, "--hbase-create-table", "-m", "1", "--table", "t")
+    assert "also joins them" in decant("sqoop", *words, "--hbase-row-key", "a,b", status=1).log
+    postgres("DELETE FROM t; INSERT INTO t VALUES ('k', 'old', 1), ('k', NULL, 2)")
+    decant("sqoop", *words, "--hbase-row-key", "a")
+    assert hbase.texts(name) == {"k": {"cf:v": "2"}}
+
+
 def test_a_saved_job_delivers_a_row_that_commits_late(decant, postgres, hbase, name):
     postgres("CREATE TABLE t (id serial PRIMARY KEY, v text); INSERT INTO t (v) VALUES ('a')")
     more = [

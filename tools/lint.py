@@ -78,7 +78,9 @@ def is_tidy(source: str, command: str) -> bool:
     digest = hashlib.sha256(inputs.encode() + included_text(Path(source), set())).hexdigest()
     if (TIDY_PASSES / digest).exists():
         return True
-    extra = [f"--extra-arg={word}" for word in ("-O2", "-fPIE", "-include-pch", PRECOMPILED.resolve())]
+    extra = [
+        f"--extra-arg={word}" for word in ("-O2", "-fPIE", "-include-pch", PRECOMPILED.resolve())
+    ]
     tidy = ["clang-tidy", "-p", "build", "--quiet", *extra, source]
     result = subprocess.run(tidy, capture_output=True, text=True, check=False)
     if result.returncode == 0:

@@ -183,9 +183,8 @@ class HBaseSource final : public Source {
     const std::optional<Row> first = client.first_row(name);
     if (!layout || (first && !layout->fits(*first))) return survey(client, name, families == 1);
     if (record.unfinished() != TableRecord::Unfinished::No) {
-      settings_.log.report({.severity = Severity::Warning,
-                            .code = "unfinished_load",
-                            .message = message("a copy into {} has begun and not ended", name)});
+      throw Error("unfinished_load", "a copy into {} has begun and not ended", name)
+          .help("wait for that copy, or run it again");
     }
     ExaminedTable table{.shape = layout->shape, .layout = layout};
     for (const db::ColumnInfo& column : table.shape.columns)

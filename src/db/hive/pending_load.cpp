@@ -129,6 +129,10 @@ void PendingLoad::prepare() {
   if (!has_dynamic_partitions()) return;
   session_.execute("SET hive.exec.dynamic.partition = true");
   session_.execute("SET hive.exec.dynamic.partition.mode = nonstrict");
+  // Hive stops at 100 by default, which a table with a partition for each day soon has.
+  for (const char* limit : {"partitions", "partitions.pernode"}) {
+    session_.execute(message("SET hive.exec.max.dynamic.{} = 100000", limit));
+  }
 }
 
 void PendingLoad::create_stage() {

@@ -21,7 +21,7 @@ std::string with_references(const std::string& text, files::Recoder& recoder) {
   for (size_t next = 0; next < text.size();) {
     const size_t start = next;
     UChar32 character = 0;
-    U8_NEXT(units, next, text.size(), character);
+    U8_NEXT(units, next, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
     const std::string one = text.substr(start, next - start);
     Bytes unused;
     result += character < 0x80 || recoder.encode(one, unused) ? one : message("&#{};", character);

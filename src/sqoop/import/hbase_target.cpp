@@ -61,7 +61,7 @@ class HBaseImport::Writer final : public copy::TableWriter {
   Writer(HBaseImport& target, std::stop_token stop)
       : target_(target),
         stop_(std::move(stop)),
-        erases_nulls_(target.erases_nulls_ && target.has_rows("")),
+        erases_nulls_(target.erases_nulls_ && (target.key_was_chosen_ || target.has_rows(""))),
         sorted_({target.session_.runtime.memory, target.session_.runtime.batch_rows, stop_}) {
     if (target.options_.validates) expected_rows_ = target.selection_.count_rows(target.source_);
   }
@@ -157,13 +157,22 @@ class HBaseImport::Writer final : public copy::TableWriter {
   void sort() {
     uint64_t repeats = 0;
     std::string example;
+    // ("x_y", "z") and ("x", "y_z") are joined into one key.
+    bool may_be_distinct = false;
     sorted_.sort([&](std::string_view key) {
+      const auto parts = std::ssize(target_.key_columns_);
+      may_be_distinct |= parts > 1 && std::ranges::count(key, '_') >= parts;
       if (repeats++ == 0) example = db::hbase::shown(key);
     });
     if (repeats == 0) return;
     const std::string problem =
         message("{} would overwrite another with the same row key, such as {}",
                 counted(repeats, "row"), quoted_value(example));
+    if (may_be_distinct) {
+      throw Error("duplicate_key", "{}", problem)
+          .note("nothing was written")
+          .help("the key's values hold \"_\", which also joins them; make the key in a --query");
+    }
     if (target_.key_was_chosen_) return target_.session_.warn(kLogSource, problem);
     throw Error("duplicate_key", "{}", problem)
         .note("nothing was written")
