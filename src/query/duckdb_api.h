@@ -2,6 +2,8 @@
 
 #include <duckdb.h>
 
+#include <type_traits>
+
 namespace decant::query {
 
 // clang-format off
@@ -41,7 +43,7 @@ class Owned {
 
  private:
   Handle handle_;
-  void (*destroy_)(Handle*) = duckdb().*destroy;
+  std::remove_cvref_t<decltype(duckdb().*destroy)> destroy_ = duckdb().*destroy;
 };
 
 using Chunk = Owned<duckdb_data_chunk, &DuckDbApi::destroy_data_chunk>;
