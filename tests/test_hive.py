@@ -66,6 +66,9 @@ def test_bytes_go_through_a_staging_table(decant, postgres, hive):
     assert hive.rows("t") == [("1", "00ff0a01", "a\nb"), ("2", "", "\\N"), ("3", None, None)]
     decant("verify", postgres.url, hive.url, "--table", "t", "--key", "id")
     assert hive("SHOW TABLES") == [("t",)]
+    hive("CREATE TABLE text_t (id int, data binary, body string)")
+    into_text = ["--table", "t", "--into", "text_t"]
+    assert "would garble" in decant("copy", postgres.url, hive.url, *into_text, status=1).log
 
 
 def test_modes_of_a_copy(decant, sqlite, hive):

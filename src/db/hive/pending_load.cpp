@@ -50,6 +50,8 @@ void refuse_lossy_table(const TableLayout& table) {
   for (const char* key : {"skip.header.line.count", "skip.footer.line.count"}) {
     if (parse_integer(table.fact(key)).value_or(0) > 0) refuse(message("{} would hide rows", key));
   }
+  if (table.text() && std::ranges::count(table.columns, SqlKind::Binary, &ColumnType::kind) > 0)
+    refuse("Hive would garble the binary columns of a text table");
   const std::string charset = table.fact("serialization.encoding");
   if (!charset.empty() && to_lower(replace_all(charset, "-", "")) != "utf8")
     refuse(message("Hive would put ? for the characters that {} lacks", charset));
@@ -70,8 +72,7 @@ PendingLoad::PendingLoad(Session& session, TableLayout table, Partition partitio
       folder_(std::move(folder)),
       name_(unguessable_name()),
       path_(folder_ + "/" + name_),
-      is_direct_(table_.takes_text_files() && !has_dynamic_partitions() &&
-                 std::ranges::count(table_.columns, SqlKind::Binary, &ColumnType::kind) == 0),
+      is_direct_(table_.takes_text_files() && !has_dynamic_partitions()),
       file_layout_(is_direct_ ? table_.text().value_or(TextLayout()) : TextLayout()),
       filled_(table_.columns.size()) {
   refuse_lossy_table(table_);

@@ -153,6 +153,7 @@ Join as_java_prints(const std::vector<files::PrintedField>& fields, const files:
   for (const auto& each : fields) printers.push_back(expr::object_text(each.field, conventions));
   return [=, quote = style.quotes_always ? style.quote : ""](const Batch& batch) {
     std::vector<Column> texts;
+    texts.reserve(fields.size());
     for (size_t i = 0; i < fields.size(); ++i)
       texts.push_back(printers[i](batch.column(fields[i].index)));
     ColumnBuilder out(Type::String, batch.rows());
