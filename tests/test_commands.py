@@ -366,3 +366,9 @@ def test_a_web_request_left_over_on_the_canvas_needs_no_url(decant):
     decant.write("a.yaml", {"behaviour": "kettle", "steps": steps})
     decant("check", "a.yaml")
     assert decant.run("a.yaml").rows["generate"] == [[]]
+
+
+def test_check_points_from_a_java_class_to_its_alternatives(decant):
+    step = "<step><name>j</name><type>UserDefinedJavaClass</type><GUI><draw>Y</draw></GUI></step>"
+    decant.write("a.ktr", f"<transformation>{step}</transformation>")
+    assert "JavaScript or a plug-in" in decant("check", "a.ktr", status=1).out

@@ -253,7 +253,7 @@ def test_the_tables_of_a_folder(decant, sqlite):
     [
         ("in/t/b.jsonl", "both csv and jsonl"),
         ("in/t/year=2020/b.csv", "is a folder"),
-        ("in/t/part-m-00000", "not Parquet, CSV or JSON Lines"),
+        ("in/t/part-m-00000", "not Parquet, CSV, JSON Lines or a workbook"),
         ("in/t.csv", "would be the table"),
     ],
 )

@@ -225,6 +225,9 @@ Diagnostic unknown_type(const graph::Element& element, std::string_view kind,
                         const std::vector<std::string>& yaml_names) {
   Error error(message("unsupported_{}", kind), "decant has no {} of type {}", kind, element.type);
   if (element.syntax == Syntax::Yaml) error.help(did_you_mean(element.type, yaml_names));
+  if (element.type == "UserDefinedJavaClass") {
+    error.help("decant runs no Java classes; use a Java expression, JavaScript or a plug-in");
+  }
   return error.at(element.location)
       .step(element.name)
       .help("`decant steps` lists the types that it has")

@@ -74,6 +74,7 @@ class HBaseWriter final : public TableWriter {
   void write(const Batch& batch) override {
     const Batch values = batch.converted();
     std::vector<Column> keys;
+    keys.reserve(key_places_.size());
     for (const size_t place : key_places_) keys.push_back(values.column(place));
     const std::string& family = design_.layout.family;
     db::hbase::ChangeBuilder changes;

@@ -22,7 +22,10 @@ std::string unescaped(std::string_view shown) {
   for (size_t at = 0; at < shown.size(); ++at) {
     if (shown[at] != '\\' || at + 1 == shown.size()) {
       text += shown[at];
-    } else if (shown[++at] == 'u' && at + 4 < shown.size()) {
+      continue;
+    }
+    ++at;
+    if (shown[at] == 'u' && at + 4 < shown.size()) {
       unsigned code = 0;
       std::from_chars(&shown[at + 1], &shown[at + 1] + 4, code, 16);
       text += static_cast<char>(code);

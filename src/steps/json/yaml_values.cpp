@@ -140,7 +140,7 @@ class Dump {
  private:
   static std::string scalar(std::string_view text) {
     static const Regex plain(R"([^-?:,\[\]{}#&*!|>'"%@`\s]([^:,?#\[\]{}\n]*[^:,?#\[\]{}\s])?)");
-    const std::string own(text);
+    std::string own(text);
     if (plain.matches(text) && plain_scalar(own, true).kind == JsonKind::String && own != "null") {
       return own;
     }
