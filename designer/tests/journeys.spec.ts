@@ -63,6 +63,7 @@ test("builds the job that loads the rows of max(hiredate) from an empty canvas",
   await user.expectRun("Finished");
   expect(project.sql("hr.db", "SELECT name FROM newest")).toEqual([["Bob"], ["Cy"]]);
 
+  await expect(page.getByRole("button", { name: "Open load.yaml" }).first()).toBeVisible();
   await user.step("Transformation 2").dblclick();
   await expect(user.step("Write table")).toBeVisible();
   await expect(page.getByRole("navigation", { name: "Trail" })).toContainText("main.yaml");

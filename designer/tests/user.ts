@@ -76,7 +76,18 @@ export class User {
     await expect(this.inspector.getByLabel(/^Name of the/)).toHaveValue(new RegExp(title));
   }
 
+  /** The view glides after a layout, and to a step that was hidden. */
+  async waitForView(): Promise<void> {
+    const place = () => this.page.locator(".react-flow__viewport").getAttribute("style");
+    await expect(async () => {
+      const before = await place();
+      await this.page.waitForTimeout(300);
+      expect(await place()).toBe(before);
+    }).toPass();
+  }
+
   async join(from: string, to: string): Promise<void> {
+    await this.waitForView();
     await this.step(from).locator(".source").hover();
     await this.page.mouse.down();
     await this.page.mouse.move(600, 100);
