@@ -39,14 +39,9 @@ dependencies:
   - libxml2-devel=2.15
   - libxslt=1.1
   - expat=2.8
-  - freexl=2.0
-  - minizip=4.0.10  # later ones ship files that collide with gtest's
   # services
   - libcurl=8.23
   - cpp-httplib=0.43
-  - libthrift=0.22
-  - thrift-compiler=0.22
-  - libboost-headers=1.91  # Thrift's headers include them
   # tests, their servers, and benchmark peers
   - gtest=1.17
   - python=3.11
@@ -61,6 +56,7 @@ dependencies:
   - xlrd
   - odfpy=1.4
   - aiosmtpd=1.4
+  - asyncssh=2.24
   - openssh
   - postgresql=18.6
   - mysql-server=9.6
