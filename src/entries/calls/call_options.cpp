@@ -1,30 +1,9 @@
 #include "entries/calls/call_options.h"
 
+#include "entries/numbered_arguments.h"
+
 namespace decant {
 namespace {
-
-/// Kettle numbers the tags: argument0, argument1...
-CustomOption arguments_option(std::vector<std::string>& arguments) {
-  const auto tag = [](size_t index) { return message("argument{}", index); };
-  return {.read =
-              [&arguments, tag](const Node& node, Syntax syntax) {
-                if (syntax == Syntax::Yaml) {
-                  if (node.kind == Node::Kind::Scalar) arguments = {node.text};
-                  for (const Node& item : node.children) arguments.push_back(item.text);
-                }
-                while (syntax == Syntax::Kettle && !node.text_at(tag(arguments.size())).empty()) {
-                  arguments.push_back(node.text_at(tag(arguments.size())));
-                }
-              },
-          .write =
-              [&arguments, tag](Node& node, Syntax syntax) {
-                if (syntax == Syntax::Yaml && !arguments.empty()) node = Node::list();
-                for (size_t i = 0; i < arguments.size(); ++i) {
-                  node.add(Node::scalar(syntax == Syntax::Yaml ? "" : tag(i), arguments[i]));
-                }
-              },
-          .json_schema = R"({"type":["array","string","number"]})"};
-}
 
 void declare_parameter(CallOptions::Parameter& parameter, Options& options) {
   options.text(parameter.name, "name").required().help("The parameter.");
@@ -48,7 +27,9 @@ void declare_call(CallOptions& call, const Callee& callee, Options& options) {
   options.flag(call.for_each_row, "for_each_row")
       .xml("exec_per_row")
       .help("Runs it once for each result row, until one fails.");
-  options.custom("arguments", arguments_option(call.arguments))
+  options
+      .custom("arguments",
+              numbered_arguments(call.arguments, R"({"type":["array","string","number"]})"))
       .xml("")
       .help("Its arguments, in place of this job's.");
   options.flag(call.row_as_arguments, "row_as_arguments")

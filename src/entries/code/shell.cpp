@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "entries/numbered_arguments.h"
 #include "entries/own_log.h"
 #include "files/descriptor.h"
 #include "files/regex.h"
@@ -48,31 +49,6 @@ CustomOption chosen_text(Text& text, const char* tag, bool is_script, const Text
           .json_schema = R"({"type":"string"})"};
 }
 
-/// Kettle numbers their tags, and stops at the first that is empty.
-CustomOption numbered_arguments(Words& arguments) {
-  return {.read =
-              [&arguments](const Node& node, Syntax syntax) {
-                if (syntax == Syntax::Yaml) {
-                  if (node.kind == Node::Kind::Scalar) arguments.push_back(node.text);
-                  for (const Node& item : node.children) arguments.push_back(item.text);
-                  return;
-                }
-                const auto next = [&] {
-                  return node.text_at(message("argument{}", arguments.size()));
-                };
-                while (!next().empty()) arguments.push_back(next());
-              },
-          .write =
-              [&arguments](Node& node, Syntax syntax) {
-                if (syntax == Syntax::Yaml && !arguments.empty()) node = Node::list();
-                for (size_t i = 0; i < arguments.size(); ++i) {
-                  const std::string tag = syntax == Syntax::Yaml ? "" : message("argument{}", i);
-                  node.add(Node::scalar(tag, arguments[i]));
-                }
-              },
-          .json_schema = R"({"type":"array","items":{"type":"string"}})"};
-}
-
 void declare(ShellOptions& values, Options& options) {
   options.custom("script", chosen_text(values.script, "script", true, values.script))
       .xml("")
@@ -83,7 +59,9 @@ void declare(ShellOptions& values, Options& options) {
       .xml("")
       .role(Role::Path)
       .help("A program or script file to run instead.");
-  options.custom("arguments", numbered_arguments(values.arguments))
+  options
+      .custom("arguments",
+              numbered_arguments(values.arguments, R"({"type":"array","items":{"type":"string"}})"))
       .xml("")
       .help("Each is one argument, whatever it holds.");
   options.text(values.folder, "folder")
