@@ -2,10 +2,7 @@
 
 import itertools
 import random
-import re
 import statistics
-import time
-from pathlib import Path
 
 import pytest
 
@@ -23,15 +20,7 @@ def aggregates(*functions, field="id"):
 
 def peak_megabytes(decant, steps):
     decant.write("pipeline.yaml", {"steps": WIDE_ROWS + steps})
-    peak = 0
-    with decant.start("run", "pipeline.yaml", "--memory", f"{BUDGET_MB}M") as process:
-        # The peak that wait4 reports would include this process's own, from before the exec.
-        while process.poll() is None:
-            found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-            peak = int(found[1]) if found else peak
-            time.sleep(0.005)
-        assert process.returncode == 0, process.stderr.read()
-    return peak / 1024
+    return decant.peak_megabytes("run", "pipeline.yaml", "--memory", f"{BUDGET_MB}M")
 
 
 @pytest.mark.parametrize(
