@@ -44,6 +44,8 @@ class Observer {
   virtual void failure(const Diagnostic& /*diagnostic*/) {}
 };
 
+class Spreader;
+
 /// What everything that one command runs has in common.
 struct Runtime {
   Runtime(graph::Project project, size_t memory_bytes)
@@ -56,6 +58,8 @@ struct Runtime {
   Observer* observer = nullptr;
   /// Off where the observer shows the steps' counts itself.
   bool log_counts = true;
+  /// Null on one machine.
+  Spreader* spreader = nullptr;
 };
 
 /// The job that runs a transformation or another job.
