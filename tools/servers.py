@@ -17,6 +17,7 @@ from pathlib import Path
 
 from hadoop_servers import start_hbase, start_hdfs, start_hive
 from server_launcher import Launcher, Server, free_port, succeeds
+from spark_servers import start_spark
 
 STATE = Path(__file__).resolve().parent.parent / "build" / "servers.json"
 
@@ -89,6 +90,7 @@ STARTERS: dict[str, Callable[[bool], Server]] = {
     "hdfs": start_hdfs,
     "hive": start_hive,
     "hbase": start_hbase,
+    "spark": start_spark,
 }
 # The others need a JVM.
 DATABASES = ["postgres", "mysql"]
@@ -131,8 +133,11 @@ def up(names: list[str], durable: bool) -> None:
     STATE.parent.mkdir(exist_ok=True)
     STATE.touch(mode=0o600)
     STATE.write_text(json.dumps({name: asdict(server) for name, server in servers.items()}))
-    print(f'export PATH={shlex.quote(os.environ["DECANT_TOOLCHAIN"] + "/bin")}:"$PATH"')
-    for name, url in addresses(servers).items():
+    variables = addresses(servers)
+    homes = [os.environ["DECANT_TOOLCHAIN"], variables.get("SPARK_HOME")]
+    clients = ":".join(f"{home}/bin" for home in homes if home)
+    print(f'export PATH={shlex.quote(clients)}:"$PATH"')
+    for name, url in variables.items():
         print(f"export {name}={shlex.quote(url)}")
 
 
