@@ -1,125 +1,55 @@
-"""Times decant and its peers in turn on the same data, and checks that their outputs agree."""
+"""Times decant and its peers in turn on the same data, and prints the tables as Markdown."""
 
 from __future__ import annotations
 
 import argparse
-import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from copies import COPIES
+from growth import GROWTH, SPILLING
 from hdfs import hdfs_workloads
-from workloads import NAMES, WORKLOADS, Options, Workload, psql
+from kettle_files import KETTLE_FILES
+from timing import Comparison, Failure, Measure, compare, shell
+from workloads import NAMES, Workload, psql
 
 DATABASE = f"decant_bench_{os.getpid()}"
+HEADER = """\
+| Workload | Against | Ratio | Target | Met | s | CPU s | MB | Its s | Its CPU s | Its MB |
+|---|---|--:|---|---|--:|--:|--:|--:|--:|--:|"""
+
+Tables = dict[str, list[Workload]]
 
 
-@dataclass
-class Measure:
-    seconds: float
-    cpu_seconds: float
-    peak_megabytes: float
-
-
-def shell(command: str) -> str:
-    return subprocess.check_output(["bash", "-o", "pipefail", "-c", command], text=True)
-
-
-def measure(command: str) -> Measure:
-    """The CPU time and memory are those of the client programs, not of a server."""
-    Path("out.csv").unlink(missing_ok=True)
-    os.sync()
-    start = time.perf_counter()
-    words = ["bash", "-o", "pipefail", "-c", command]
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    _, status, usage = os.wait4(os.posix_spawnp("bash", words, os.environ, file_actions=quiet), 0)
-    seconds = time.perf_counter() - start
-    if status != 0:
-        sys.exit(f"error: this failed: {command}")
-    return Measure(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def fingerprint(workload: Workload) -> str:
-    """The number of rows written, and a sum of their hashes that ignores how values are spelt."""
-    if workload.checksum:
-        return shell(workload.checksum)
-    if workload.table:
-        sums = f"SELECT count(*), sum(hashtextextended(t::text, 0)) FROM {workload.table} t"
-        return shell(psql(sums) + " -At")
-    numbered = "row_number() OVER () AS n, " if workload.ordered else ""
-    with Path("out.csv").open() as file:
-        names = file.readline().strip().split(",")
-    types = {"paid": "BOOLEAN", "all_units": "DOUBLE", "all_price": "DOUBLE"}
-    listed = ", ".join(f"{name}: '{kind}'" for name, kind in types.items() if name in names)
-    source = f"read_csv('out.csv', header = true{f', types = {{{listed}}}' if listed else ''})"
-    query = f"SELECT count(*), sum(hash(t)) FROM (SELECT {numbered}* FROM {source}) t"
-    return subprocess.check_output(["duckdb", "-csv", "-noheader", "-c", query], text=True)
-
-
-def connection(kind: str, variable: str) -> Options:
-    url = urlsplit(os.environ[variable])
+def all_tables() -> Tables:
     return {
-        "type": kind,
-        "access": "Native",
-        "server": url.hostname,
-        "port": url.port,
-        "database": DATABASE,
-        "user": url.username,
-        "password": url.password,
-        "attributes": {"SUPPORTS_BOOLEAN_DATA_TYPE": "Y", "SUPPORTS_TIMESTAMP_DATA_TYPE": "Y"},
+        "Kettle files": KETTLE_FILES,
+        "Copies and Sqoop": COPIES,
+        "Ten times the memory": SPILLING,
+        "Ten times the work": GROWTH,
+        "HDFS": hdfs_workloads(),
     }
 
 
-def decant_arguments(workload: Workload) -> str:
-    if isinstance(workload.work, str):
-        if workload.work.startswith("sqoop "):
-            return f"{workload.work} 2> sqoop.log || ! cat sqoop.log >&2"
-        return f"copy {workload.work} --level Error"
-    if isinstance(workload.work, dict):
-        Path("job.yaml").write_text(json.dumps({"decant": 1, "entries": [workload.work]}))
-        return "run job.yaml --level Error"
-    connections = {
-        "pg": connection("POSTGRESQL", "DECANT_TEST_POSTGRES"),
-        "mysql": connection("MYSQL", "DECANT_TEST_MYSQL"),
-    }
-    pipeline = {"decant": 1, "behaviour": "kettle", "connections": connections}
-    Path("pipeline.yaml").write_text(json.dumps(pipeline | {"steps": workload.work}))
-    shell(f'"$DECANT_BIN" convert pipeline.yaml {workload.name}.ktr')
-    return f"run {workload.name}.ktr --level Error"
+def table_row(workload: Workload, found: Comparison) -> str:
+    def figures(of: Measure) -> str:
+        return f"{of.seconds:.2f} | {of.cpu_seconds:.2f} | {of.peak_megabytes:.0f}"
 
-
-def compare(workload: Workload, runs: int) -> str:
-    commands = [f'"$DECANT_BIN" {decant_arguments(workload)}', workload.command]
-    shell(workload.prepare)
-    ours: list[Measure] = []
-    theirs: list[Measure] = []
-    outputs = set()
-    for run in range(runs):
-        for command, measures in zip(commands, (ours, theirs), strict=True):
-            if workload.reset:
-                shell(psql(*workload.reset.split("; ")))
-            measures.append(measure(command))
-            if run == 0:
-                shell(workload.gather if measures is ours else "")
-                outputs.add(fingerprint(workload).strip())
-    shell(workload.clean_up)
-    if len(outputs) != 1:
-        sys.exit(f"error: in {workload.name}, the rows and hashes differ: {sorted(outputs)}")
-
-    def figures(measures: list[Measure]) -> str:
-        seconds = statistics.median(each.seconds for each in measures)
-        cpu = statistics.median(each.cpu_seconds for each in measures)
-        return f"{seconds:.2f} | {cpu:.2f} | {max(each.peak_megabytes for each in measures):.0f}"
-
-    ratio = statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True))
-    peer = workload.peer.replace("|", "\\|")
-    return f"| {workload.name} | {peer} | {ratio:.2f} | {figures(ours)} | {figures(theirs)} |"
+    targets: dict[str, bool] = {}
+    if workload.target:
+        targets[f"{workload.target}"] = round(found.ratio, 2) <= workload.target
+    if megabytes := workload.target_megabytes:
+        targets[f"{megabytes} MB"] = found.ours.peak_megabytes <= megabytes
+    met = ("yes" if all(targets.values()) else "**no**") if targets else ""
+    against = workload.against.replace("|", "\\|")
+    return (
+        f"| {workload.name} | {against} | {found.ratio:.2f} | {', '.join(targets)} | {met} | "
+        f"{figures(found.ours)} | {figures(found.theirs)} |"
+    )
 
 
 def fill_mysql() -> None:
@@ -135,23 +65,33 @@ def fill_mysql() -> None:
     )
 
 
-def run_all(workloads: list[Workload], rows: int, runs: int) -> None:
-    data = Path(__file__).resolve().with_name("data.sql")
-    with tempfile.TemporaryDirectory(prefix="decant-bench-") as folder:
-        os.chdir(folder)
-        print(f"Making {rows:,} rows", file=sys.stderr)
-        subprocess.run(["psql", "-Xq", f"-vrows={rows}", "-f", data, os.environ["PG"]], check=True)
-        if any("$MYSQL" in workload.command for workload in workloads):
-            fill_mysql()
-        print("| Workload | Peer | Ratio | s | CPU s | MB | Peer s | Peer CPU s | Peer MB |")
-        print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+def make_data(workloads: list[Workload], rows: int) -> None:
+    print(f"Making {rows:,} rows", file=sys.stderr)
+    data = Path(__file__).with_name("data.sql")
+    subprocess.run(["psql", "-Xq", f"-vrows={rows}", "-f", data, os.environ["PG"]], check=True)
+    if any("$MYSQL" in workload.command for workload in workloads):
+        fill_mysql()
+
+
+def print_tables(tables: Tables, runs: int) -> dict[str, Comparison]:
+    """A workload that fails says so in its row, and is missing from the result."""
+    found = {}
+    for title, workloads in tables.items():
+        if workloads:
+            print(f"### {title}\n\n{HEADER}")
         for workload in workloads:
-            print(compare(workload, runs), flush=True)
+            try:
+                found[workload.name] = compare(workload, runs)
+                print(table_row(workload, found[workload.name]), flush=True)
+            except Failure as failure:
+                print(f"error: in {workload.name}, {failure}", file=sys.stderr)
+                print(f"| {workload.name} | **failed** |", flush=True)
+        if workloads:
+            print()
+    return found
 
 
-def main() -> None:
-    workloads = WORKLOADS + hdfs_workloads()
-    names = [workload.name for workload in workloads]
+def parse_arguments(names: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("workloads", nargs="*", help=f"some of: {', '.join(names)}")
     parser.add_argument("--rows", type=int, default=2_000_000)
@@ -159,13 +99,24 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.workloads) - set(names):
         parser.error(f"no workload is named {', '.join(unknown)}")
+    return arguments
+
+
+def main() -> int:
+    tables = all_tables()
+    names = [workload.name for workloads in tables.values() for workload in workloads]
+    arguments = parse_arguments(names)
+    for title, workloads in tables.items():
+        tables[title] = [each for each in workloads if each.name in (arguments.workloads or names)]
+    chosen = [workload for workloads in tables.values() for workload in workloads]
 
     server = os.environ["DECANT_TEST_POSTGRES"]
     mysql = urlsplit(os.environ["DECANT_TEST_MYSQL"])
     client = f"mysql --no-defaults -h {mysql.hostname} -P {mysql.port} -u {mysql.username}"
     os.environ["PG"] = urlsplit(server)._replace(path=f"/{DATABASE}").geturl()
     os.environ["MYSQL_URL"] = mysql._replace(path=f"/{DATABASE}").geturl()
-    os.environ |= {"MYSQL": f"{client} {DATABASE}", "MYSQL_PWD": mysql.password or "", "TZ": "UTC"}
+    os.environ |= {"MYSQL": f"{client} {DATABASE}", "MYSQL_PWD": mysql.password or ""}
+    os.environ |= {"TZ": "UTC", "ROWS": str(arguments.rows)}
 
     def on_both_servers(statement: str) -> None:
         subprocess.run(["psql", "-Xq", "-c", statement, server], check=True, cwd="/")
@@ -173,11 +124,15 @@ def main() -> None:
 
     on_both_servers(f"CREATE DATABASE {DATABASE}")
     try:
-        chosen = [each for each in workloads if each.name in (arguments.workloads or names)]
-        run_all(chosen, arguments.rows, arguments.runs)
+        with tempfile.TemporaryDirectory(prefix="decant-bench-") as folder:
+            os.chdir(folder)
+            os.environ["DECANT_HOME"] = f"{folder}/decant"
+            make_data(chosen, arguments.rows)
+            found = print_tables(tables, arguments.runs)
     finally:
         on_both_servers(f"DROP DATABASE {DATABASE}")
+    return 0 if len(found) == len(chosen) else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
