@@ -13,6 +13,27 @@ from hbase_client import HBase
 from hdfs_folder import HdfsFolder
 from hive_client import hive_client
 
+SANITIZED = os.environ.get("DECANT_PRESET", "release") != "release"
+
+
+def pytest_collection_modifyitems(config, items):
+    """A sanitizer multiplies the memory in use, and reserves terabytes of addresses."""
+    if SANITIZED:
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("memory")])
+        items[:] = [item for item in items if not item.get_closest_marker("memory")]
+
+
+@pytest.fixture(autouse=SANITIZED)
+def sanitizer_reports(tmp_path_factory, monkeypatch):
+    """Fails a test during which any process made a report, whatever became of that process."""
+    folder = tmp_path_factory.mktemp("reports")
+    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
+        monkeypatch.setenv(name, f"{os.environ.get(name, '')}:log_path={folder}/report")
+    yield
+    if reports := [path.read_text(errors="replace") for path in folder.iterdir()]:
+        pytest.fail("\n".join(reports), pytrace=False)
+    folder.rmdir()
+
 
 def new_database(variable):
     """A name, and its URL on the server that the variable names."""

@@ -54,6 +54,7 @@ def peak_megabytes(decant, steps):
         "cross",
     ],
 )
+@pytest.mark.memory
 def test_ten_times_the_budget_takes_twice_the_budget_at_most(decant, steps):
     assert peak_megabytes(decant, steps) - peak_megabytes(decant, []) < 2 * BUDGET_MB
 

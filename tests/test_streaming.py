@@ -61,6 +61,7 @@ def test_a_join_of_a_stream_with_a_slower_branch_of_itself_ends(decant):
     assert written["merge_join"] == 300_000
 
 
+@pytest.mark.memory
 def test_memory_does_not_grow_with_the_rows(decant):
     def peak(count):
         steps = [*numbered(count), {"filter": "padding like '%y%'"}]
@@ -69,6 +70,7 @@ def test_memory_does_not_grow_with_the_rows(decant):
     assert peak(3_000_000) < peak(300_000) * 1.5 + 20
 
 
+@pytest.mark.memory
 def test_a_huge_row_buffer_before_a_slow_step_holds_little(decant):
     slow = {"regex": {"field": "padding", "pattern": ".*y"}}
     decant.write("slow.yaml", {"behaviour": "kettle", "steps": [*numbered(2_000_000), slow]})

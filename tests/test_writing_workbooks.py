@@ -297,6 +297,7 @@ def peak_megabytes(decant, steps):
     return decant.peak_megabytes("run", decant.write("big.yaml", {"steps": steps}))
 
 
+@pytest.mark.memory
 def test_memory_does_not_grow_with_the_rows(decant):
     def peaks(rows):
         with (decant.folder / "in.csv").open("w") as file:

@@ -124,6 +124,7 @@ def test_output_that_is_no_file_is_refused(decant, tag, named):
     assert named in decant("run", "t.ktr", status=1).log
 
 
+@pytest.mark.memory
 def test_padding_does_not_multiply_the_memory_of_a_batch(decant):
     wide = {"name": "wide", "value": "x", "length": 65_535}
     pipeline = [{"generate": {"count": 8192, "fields": [wide]}}, {"write_text": "/dev/null"}]
