@@ -32,7 +32,7 @@ function(room name)
 endfunction()
 
 room(base fmt Threads::Threads)
-room(values arrow icuuc icui18n mpdec)
+room(values arrow icuuc icui18n mpdec absl_time absl_time_zone)
 room(graph)
 room(net curl)
 room(options)

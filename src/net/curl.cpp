@@ -1,28 +1,15 @@
 #include "net/curl.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <utility>
 
 #include "base/cancellation.h"
 #include "base/secrets.h"
+#include "net/certificates.h"
 
 namespace decant::net {
 namespace {
 
 constexpr int kPollMillis = 100;
-
-/// The library's own default lies where it was built, and knows nothing of a company's authority.
-std::string host_certificates() {
-  const char* named = std::getenv("SSL_CERT_FILE");
-  if (named != nullptr && *named != '\0') return named;
-  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    if (::access(path, R_OK) == 0) return path;
-  }
-  return {};
-}
 
 CURL* new_handle() {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);

@@ -1,4 +1,3 @@
-#include <dlfcn.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -6,19 +5,13 @@
 #include <cstdlib>
 
 #include "db/mysql/link.h"
+#include "db/mysql/login_plugins.h"
 #include "db/session.h"
 #include "db/settings.h"
+#include "net/certificates.h"
 
 namespace decant::db::mysql {
 namespace {
-
-/// The library looks for its log-in plug-ins where it was built, not where it is.
-std::string plugin_folder() {
-  Dl_info library{};
-  if (dladdr(mysql_get_client_info(), &library) == 0) return {};
-  const std::string path = library.dli_fname;
-  return path.substr(0, path.rfind('/') + 1) + "plugin";
-}
 
 void set_text(MYSQL* connection, mysql_option name, const std::string& value) {
   if (!value.empty()) mysql_options(connection, name, value.c_str());
@@ -36,7 +29,8 @@ void set_tls(MYSQL* connection, const Address& address) {
   set_text(connection, MYSQL_OPT_TLS_VERSION, option(address, "tls-version"));
   if (verify != 0) {
     // With no authority named, the library would trust a local server's own certificate.
-    const std::string authority = option(address, "ssl-ca");
+    std::string authority = option(address, "ssl-ca");
+    if (authority.empty()) authority = net::host_certificates();
     set_text(connection, authority.empty() ? MYSQL_OPT_SSL_CAPATH : MYSQL_OPT_SSL_CA,
              authority.empty() ? "/etc/ssl/certs" : authority);
   }
@@ -84,7 +78,7 @@ Handle log_in(const Address& address, const std::stop_token& stop, unsigned seco
   if (option(address, "usecompression") == "yes")
     mysql_options(connection, MYSQL_OPT_COMPRESS, nullptr);
   set_text(connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
-  set_text(connection, MYSQL_PLUGIN_DIR, plugin_folder());
+  set_text(connection, MYSQL_PLUGIN_DIR, login_plugin_folder());
   set_tls(connection, address);
 
   std::string password = address.password;

@@ -15,10 +15,11 @@ namespace {
 constexpr int64_t kSecondsToConnect = 30;
 constexpr SQLSMALLINT kLongestName = 256;
 
-// The bundled driver manager would look for drivers only where it was built. This runs before any
-// thread does, since it changes the environment.
-[[maybe_unused]] const bool kUsesSystemDrivers =
-    access("/etc/odbcinst.ini", R_OK) == 0 && setenv("ODBCSYSINI", "/etc", 0) == 0;
+// Debian's and Red Hat's odbcinst.ini name drivers without a folder, which only their own driver
+// managers know. This runs before any thread does, since it changes the environment.
+[[maybe_unused]] const bool kFindsHostDrivers =
+    access("/etc/odbcinst.ini", R_OK) == 0 &&
+    setenv("LTDL_LIBRARY_PATH", "/usr/lib/x86_64-linux-gnu/odbc:/usr/lib64/unixODBC", 0) == 0;
 
 std::vector<std::string> installed_drivers(const Handle& environment) {
   std::vector<std::string> names;

@@ -12,6 +12,7 @@
 #include "db/range_loader.h"
 #include "db/session.h"
 #include "db/settings.h"
+#include "net/certificates.h"
 
 namespace decant::db::postgres {
 namespace {
@@ -28,6 +29,27 @@ int millis_until(Clock::time_point deadline) {
   return static_cast<int>(std::max<int64_t>(0, (deadline - Clock::now()) / milliseconds(1)));
 }
 
+/// To libpq, "sslrootcert=system" means the bundled OpenSSL's authorities, not the host's.
+void use_host_certificates(std::map<std::string, std::string>& keywords, const Address& address) {
+  const auto setting = [&](const char* keyword, const char* variable) -> std::string {
+    if (keywords.contains(keyword)) return keywords[keyword];
+    const char* value = std::getenv(variable);
+    return value == nullptr ? "" : value;
+  };
+  const std::string authority = setting("sslrootcert", "PGSSLROOTCERT");
+  const std::string mode = setting("sslmode", "PGSSLMODE");
+  // libpq itself refuses "system" with a weaker mode.
+  const bool asks_for_system = authority == "system" && (mode.empty() || mode == "verify-full");
+  // Redshift's JDBC driver trusts Amazon's authority, which is among the host's.
+  const bool needs_amazon =
+      address.product == Product::Redshift && authority.empty() && mode.starts_with("verify");
+  if (!asks_for_system && !needs_amazon) return;
+  const std::string file = net::host_certificates();
+  if (file.empty()) return;
+  keywords["sslrootcert"] = file;
+  if (asks_for_system) keywords["sslmode"] = "verify-full";
+}
+
 std::map<std::string, std::string> keywords_for(const Address& address) {
   std::map<std::string, std::string> keywords = address.options;
   keywords["host"] = address.host;
@@ -36,14 +58,7 @@ std::map<std::string, std::string> keywords_for(const Address& address) {
   keywords["password"] = address.password;
   keywords["client_encoding"] = "UTF8";
   if (address.port != 0) keywords["port"] = std::to_string(address.port);
-  // Redshift's JDBC driver trusts Amazon's authority, which libpq finds only among the system's.
-  if (address.product == Product::Redshift && std::getenv("PGSSLROOTCERT") == nullptr &&
-      option(address, "sslmode").starts_with("verify")) {
-    for (const char* bundle :
-         {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
-      if (access(bundle, R_OK) == 0) keywords.emplace("sslrootcert", bundle);
-    }
-  }
+  use_host_certificates(keywords, address);
   // A server that vanishes without a word is noticed within about a minute.
   keywords.insert({{"fallback_application_name", "decant"},
                    {"connect_timeout", "30"},
