@@ -128,7 +128,7 @@ def main() -> int:
     files = arguments.files or project_files()
     cpp = [name for name in files if name.endswith((".cpp", ".h"))]
     python = [name for name in files if name.endswith(".py")]
-    shell = [name for name in files if name.endswith(".sh") or name in SHELL_SCRIPTS]
+    shell = [name for name in files if name.endswith((".sh", ".bash")) or name in SHELL_SCRIPTS]
     page = in_designer(files)
     scripts = [name for name in page if not name.endswith((".css", ".html"))]
     node = ["tools/designer.sh", "run"]

@@ -11,7 +11,7 @@
 namespace decant::cli {
 namespace {
 
-std::map<std::string_view, Command>& commands() {
+std::map<std::string_view, Command>& registry() {
   static std::map<std::string_view, Command> all;
   return all;
 }
@@ -19,7 +19,7 @@ std::map<std::string_view, Command>& commands() {
 std::string overview() {
   std::string text = "decant moves and reshapes data.\n\nUsage: decant COMMAND [OPTION]...\n\n";
   for (const auto& [name, command] : commands()) {
-    text += message("  {:<9}{}\n", name, command.summary);
+    text += message("  {:<10}{}\n", name, command.summary);
   }
   return text + "\n`decant COMMAND --help` describes one. `decant init` starts a project.\n";
 }
@@ -60,7 +60,7 @@ int dispatch(const std::vector<std::string>& words) {
   const Command& command = find_command(words[0]);
   const std::vector<std::string> rest(words.begin() + 1, words.end());
   if (command.takes_raw_words) return command.run(Arguments(rest));
-  if (std::ranges::any_of(rest, asks_for_help)) {
+  if (std::any_of(rest.begin(), std::ranges::find(rest, "--"), asks_for_help)) {
     print(help_of(command));
     return 0;
   }
@@ -144,8 +144,10 @@ Error usage_error(std::string_view text) { return Error("usage", "{}", text); }
 
 bool register_command(Command command) {
   const std::string_view name = command.name;
-  return commands().emplace(name, std::move(command)).second;
+  return registry().emplace(name, std::move(command)).second;
 }
+
+const std::map<std::string_view, Command>& commands() { return registry(); }
 
 int run_command_line(const std::vector<std::string>& words) {
   try {

@@ -61,6 +61,8 @@ Error usage_error(std::string_view text);
 
 /// At the end of a command's file: `const bool registered = register_command({...});`
 bool register_command(Command command);
+/// All of them, by name.
+const std::map<std::string_view, Command>& commands();
 
 /// Runs the command that the words name, and returns the exit status.
 int run_command_line(const std::vector<std::string>& words);
