@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from harness import BINARY, ROOT
-from sqoop_calls import jdbc, lines_in, log_in, password_of
+from sqoop_calls import jdbc, lines_in, log_in, password_of, write_script
 
 RECORD = "sqoop.metastore.client.record.password"
 BY_ID = ["--incremental", "append", "--check-column", "id"]
@@ -202,28 +202,6 @@ def test_jobs_in_a_shared_metastore(decant, shop, request, kind):
 def test_an_hsqldb_metastore_is_refused_with_the_way_out(decant):
     words = ["--meta-connect", "jdbc:hsqldb:hsql://localhost:16000/sqoop", "--list"]
     assert "saved import-sqoop" in decant("sqoop", "job", *words, status=1).log
-
-
-def hsqldb_text(text):
-    units = text.replace("'", "''").encode("utf-16-be").hex(" ", 2).split()
-    escaped = (chr(int(unit, 16)) if "0020" <= unit < "007f" else f"\\u{unit}" for unit in units)
-    return "'" + "".join(escaped) + "'"
-
-
-def write_script(decant, **jobs):
-    lines = [
-        "CREATE SCHEMA PUBLIC AUTHORIZATION DBA",
-        "INSERT INTO SQOOP_ROOT VALUES(NULL,'sqoop.hsqldb.job.storage.version','0')",
-        "INSERT INTO SQOOP_ROOT VALUES(0,'sqoop.hsqldb.job.info.table','SQOOP_SESSIONS_0')",
-    ]
-    usual = {"hive.import": "false", "split.limit": "null", "hdfs.file.format": "TextFile"}
-    usual |= {"mapreduce.num.mappers": "4", "export.new.update": "UpdateOnly"}
-    for name, (tool, options) in jobs.items():
-        rows = [("sqoop.tool", tool, "schema"), ("mapreduce.job.queuename", "etl", "config")]
-        rows += [(key, value, "SqoopOptions") for key, value in (usual | options).items()]
-        values = (",".join(map(hsqldb_text, (name, *row))) for row in rows)
-        lines += [f"INSERT INTO SQOOP_SESSIONS_0 VALUES({each})" for each in values]
-    return decant.write(".sqoop/metastore.db.script", "\n".join(lines) + "\n")
 
 
 def test_migrated_jobs_go_on_where_sqoop_stopped(decant, shop):
