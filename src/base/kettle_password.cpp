@@ -1,8 +1,8 @@
 #include "base/kettle_password.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/hex.h"
 #include "base/secrets.h"
 
 namespace decant {
@@ -16,13 +16,7 @@ constexpr std::string_view kSeed = "2be98afc86aa7f2e4cb79ce10bef2cfba";
 /// Big-endian, in `size` bytes. Empty for what is not hexadecimal.
 std::string number_from_hex(std::string_view digits, size_t size) {
   const std::string padded = std::string(2 * size - digits.size(), '0').append(digits);
-  std::string bytes;
-  for (const char* pair = padded.data(); bytes.size() < size; pair += 2) {
-    unsigned char byte = 0;
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return {};
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
+  return bytes_of_hex(padded).value_or("");
 }
 
 void negate(std::string& number) {

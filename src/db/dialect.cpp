@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/hex.h"
 #include "db/database.h"
 #include "db/reserved_words.h"
 #include "db/sql_text.h"
@@ -14,12 +15,6 @@ using Kind = Token::Kind;
 
 bool is_postgres(Product product) {
   return product == Product::PostgreSql || product == Product::Redshift;
-}
-
-std::string hex(std::string_view bytes) {
-  Bytes out;
-  print_hex(bytes, out);
-  return std::string(out.view());
 }
 
 /// To Hive two quotes end one string and start another, and it replaces ${...} even inside them.
@@ -38,9 +33,9 @@ std::string string_literal(std::string_view text, Product product) {
   const bool has_backslash = text.find('\\') != std::string_view::npos;
   // What a backslash means to MySQL depends on the session's sql_mode.
   if (product == Product::MySql && (has_nul || has_backslash)) {
-    return "_utf8mb4 X'" + hex(text) + "'";
+    return "_utf8mb4 X'" + hex_of(text) + "'";
   }
-  if (has_nul && product == Product::Sqlite) return "CAST(X'" + hex(text) + "' AS TEXT)";
+  if (has_nul && product == Product::Sqlite) return "CAST(X'" + hex_of(text) + "' AS TEXT)";
   if (has_nul) {
     throw Error("bad_value", "{} holds a zero byte, which SQL text cannot", quoted_value(text));
   }
@@ -56,12 +51,12 @@ std::string string_literal(std::string_view text, Product product) {
 }
 
 std::string binary_literal(std::string_view bytes, Product product) {
-  if (product == Product::PostgreSql) return "decode('" + hex(bytes) + "', 'hex')";
-  if (product == Product::Redshift) return "from_hex('" + hex(bytes) + "')";
-  if (product == Product::Oracle) return "HEXTORAW('" + hex(bytes) + "')";
-  if (product == Product::SqlServer) return "0x" + hex(bytes);
-  if (product == Product::Hive) return "unhex('" + hex(bytes) + "')";
-  return "X'" + hex(bytes) + "'";
+  if (product == Product::PostgreSql) return "decode('" + hex_of(bytes) + "', 'hex')";
+  if (product == Product::Redshift) return "from_hex('" + hex_of(bytes) + "')";
+  if (product == Product::Oracle) return "HEXTORAW('" + hex_of(bytes) + "')";
+  if (product == Product::SqlServer) return "0x" + hex_of(bytes);
+  if (product == Product::Hive) return "unhex('" + hex_of(bytes) + "')";
+  return "X'" + hex_of(bytes) + "'";
 }
 
 std::string number_literal(const std::string& digits, Product product) {

@@ -175,16 +175,6 @@ void print_number(double value, Bytes& out) {
   print_shortest(value, out);
 }
 
-void print_hex(std::string_view bytes, Bytes& out) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  char* at = out.room(2 * bytes.size());
-  for (const unsigned char byte : bytes) {
-    *at++ = kDigits[byte >> 4];
-    *at++ = kDigits[byte & 15];
-  }
-  out.advance(2 * bytes.size());
-}
-
 void print_escaped(std::string_view text, Bytes& out) {
   char* const first = out.room(2 * text.size());
   char* at = first;

@@ -56,7 +56,6 @@ Timestamp round_to_micros(Timestamp time);
 void print_integer(int64_t value, Bytes& out);
 /// The fewest digits that read back as the same double, or "NaN", "Infinity" and "-Infinity".
 void print_number(double value, Bytes& out);
-void print_hex(std::string_view bytes, Bytes& out);
 /// A cell of PostgreSQL's COPY or MySQL's LOAD DATA, with backslashes before what would end it.
 void print_escaped(std::string_view text, Bytes& out);
 

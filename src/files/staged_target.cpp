@@ -1,10 +1,9 @@
 #include "files/staged_target.h"
 
-#include <sys/random.h>
-
 #include <cerrno>
 #include <ranges>
 
+#include "base/hex.h"
 #include "files/paths.h"
 
 namespace decant::files::staged {
@@ -68,19 +67,15 @@ void check_whole(const Part& part, const std::string& shown) {
 
 }  // namespace
 
-std::string name_aside(const std::string& path, const std::string& shown, Journal* journal) {
-  uint64_t random = 0;
-  if (::getrandom(&random, sizeof(random), 0) < 0) {
-    throw errno_error(Blame::writing(shown).what, errno);
-  }
+std::string name_aside(const std::string& path, Journal* journal) {
   std::string aside =
-      child_of(parent_of(path), message("{}{:016x}{}", kAsidePrefix, random, kAsideSuffix));
+      child_of(parent_of(path), message("{}{}{}", kAsidePrefix, random_hex(8), kAsideSuffix));
   if (journal != nullptr) journal->record({Intent::Kind::Aside, aside});
   return aside;
 }
 
 std::unique_ptr<ByteSink> create_part(const std::string& path, Target& target, Journal* journal) {
-  const std::string aside = name_aside(path, target.shown, journal);
+  const std::string aside = name_aside(path, journal);
   auto sink = volume_of(path).start_file(aside, path, Blame::writing(target.shown));
   target.parts.push_back(std::make_shared<Part>(aside));
   return sink;
@@ -105,7 +100,7 @@ void replace_early(Revealed& change, Journal* journal) {
   Target& target = change.target;
   const Blame blame = Blame::writing(target.shown);
   if (volume.exists(path)) {
-    const std::string aside = name_aside(path, target.shown, journal);
+    const std::string aside = name_aside(path, journal);
     // With a second link the path never stands empty, but not every file system has them.
     if (!volume.link(path, aside)) put_in_place(path, aside, blame);
     change.displaced = aside;

@@ -46,7 +46,7 @@ struct Revealed {
 };
 
 /// A new hidden name beside a path.
-std::string name_aside(const std::string& path, const std::string& shown, Journal* journal);
+std::string name_aside(const std::string& path, Journal* journal);
 std::unique_ptr<ByteSink> create_part(const std::string& path, Target& target, Journal* journal);
 /// Makes an append, or leaves a replacement in one durable part.
 void prepare_target(const std::string& path, Target& target, Journal* journal);

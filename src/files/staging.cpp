@@ -104,7 +104,7 @@ struct Staging::State {
     for (const Intent& intent : intents) journal->record(intent);
     std::map<std::string, std::string> spares;
     for (const std::string& folder : changed_at_once) {
-      spares[folder] = name_aside(folder, folder, journal.get());
+      spares[folder] = name_aside(folder, journal.get());
     }
 
     // From here on only the journal says what is to become of the files.

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <ctime>
-#include <random>
 
 #include "base/diagnostic.h"
+#include "base/hex.h"
 #include "base/percent.h"
 #include "net/mail.h"
 
@@ -103,11 +103,6 @@ void append_attachment(const Attachment& file, std::string& out) {
   append_base64(file.bytes, out);
 }
 
-std::string unique_word() {
-  std::random_device random;
-  return message("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
-}
-
 std::string date_header() {
   const std::time_t seconds = std::time(nullptr);
   std::tm at{};
@@ -148,7 +143,7 @@ std::string compose(const Mail& mail) {
   out += address_header("To", mail.to) + address_header("Cc", mail.cc);
   out += address_header("Reply-To", mail.reply_to);
   const std::string domain = mail.from.address.substr(mail.from.address.find('@') + 1);
-  out += message("Message-ID: <{}@{}>\r\n", unique_word(), domain);
+  out += message("Message-ID: <{}@{}>\r\n", random_hex(16), domain);
   out += message("Subject: {}\r\n", header_text(mail.subject));
   for (const auto& [name, value] : mail.more_headers) {
     out += message("{}: {}\r\n", name, header_text(value));
@@ -158,7 +153,7 @@ std::string compose(const Mail& mail) {
     append_text(mail, out);
     return out;
   }
-  const std::string boundary = unique_word();
+  const std::string boundary = random_hex(16);
   const bool only_images = std::ranges::count(mail.attachments, "", &Attachment::content_id) == 0;
   out += message("Content-Type: multipart/{}; boundary=\"{}\"\r\n\r\n--{}\r\n",
                  only_images ? "related" : "mixed", boundary, boundary);

@@ -1,9 +1,9 @@
 #include "net/sftp.h"
 
 #include <algorithm>
-#include <random>
 #include <set>
 
+#include "base/hex.h"
 #include "base/percent.h"
 #include "base/secrets.h"
 #include "net/curl.h"
@@ -107,8 +107,7 @@ void SftpFolder::put(const std::string& name, Sender sender, bool create_folder)
 }
 
 void SftpFolder::put_whole(const std::string& name, Sender sender, bool create_folder) {
-  std::random_device random;
-  const std::string hidden = message(".decant-{:08x}{:08x}.tmp", random(), random());
+  const std::string hidden = message(".decant-{}.tmp", random_hex(8));
   const std::string rename = message("rename {} {}", argument(hidden), argument(name));
   try {
     put(hidden, std::move(sender), create_folder);

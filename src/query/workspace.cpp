@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
-#include <random>
 
 #include "base/cancellation.h"
+#include "base/hex.h"
 #include "query/chunks.h"
 #include "values/conversion.h"
 
@@ -161,9 +161,8 @@ struct Workspace::State {
 
 Workspace::Workspace(const Conventions& conventions, size_t memory_bytes, std::stop_token stop)
     : state_(std::make_unique<State>(conventions, std::move(stop))) {
-  std::random_device random;
-  const std::string folder = std::filesystem::temp_directory_path() /
-                             message("decant-query-{:08x}{:08x}", random(), random());
+  const std::string folder =
+      std::filesystem::temp_directory_path() / ("decant-query-" + random_hex(8));
   state_->execute(message(
       "SET autoinstall_known_extensions = false; SET autoload_known_extensions = false;"
       "SET TimeZone = {}; SET memory_limit = '{}B'; SET temp_directory = {};"

@@ -1,24 +1,12 @@
 #include "server/gate.h"
 
 #include <openssl/crypto.h>
-#include <openssl/rand.h>
-
-#include <array>
 
 #include "base/diagnostic.h"
+#include "base/hex.h"
 
 namespace decant::server {
 namespace {
-
-std::string random_word() {
-  std::array<unsigned char, 24> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1) {
-    throw Error("no_randomness", "the system gives no random numbers for a token");
-  }
-  std::string word;
-  for (const unsigned char byte : bytes) word += message("{:02x}", byte);
-  return word;
-}
 
 bool is_equal_in_constant_time(const std::string& given, const std::string& secret) {
   return given.size() == secret.size() &&
@@ -27,7 +15,7 @@ bool is_equal_in_constant_time(const std::string& given, const std::string& secr
 
 }  // namespace
 
-Gate::Gate() : token_(random_word()), launch_path_("/launch/" + random_word()) {}
+Gate::Gate() : token_(random_hex(24)), launch_path_("/launch/" + random_hex(24)) {}
 
 bool Gate::take_launch(const Request& request) {
   return is_equal_in_constant_time(request.path, launch_path_) && !launched_.exchange(true);

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/hex.h"
 #include "values/conversion.h"
 #include "values/decimal.h"
 #include "values/field_patterns.h"
@@ -28,18 +29,6 @@ std::optional<T> read_strictly(std::string_view text) {
 std::optional<int64_t> whole_value(const std::optional<Decimal>& number) {
   const auto whole = number ? number->to_integer() : std::nullopt;
   return whole && number->compare(Decimal(*whole)) == 0 ? whole : std::nullopt;
-}
-
-/// PostgreSQL's form, "\x00ff".
-std::optional<std::string> from_hex(std::string_view text) {
-  if (!text.starts_with("\\x") || text.size() % 2 != 0) return std::nullopt;
-  std::string bytes;
-  for (const char* pair = text.begin() + 2; pair != text.end(); pair += 2) {
-    unsigned byte = 0;
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
 }
 
 }  // namespace
@@ -131,7 +120,9 @@ std::optional<bool> TextParser::Plan::boolean(std::string_view text) const {
 }
 
 std::string TextParser::Plan::binary(std::string_view text) const {
-  if (auto bytes = kettle ? std::nullopt : from_hex(text)) return std::move(*bytes);
+  if (auto bytes = kettle ? std::nullopt
+                          : (text.starts_with("\\x") ? bytes_of_hex(text.substr(2)) : std::nullopt))
+    return std::move(*bytes);
   return charset == "UTF-8" ? std::string(text) : encode_text(text, charset);
 }
 

@@ -1,6 +1,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/hex.h"
 #include "values/conversion.h"
 #include "values/field_patterns.h"
 #include "values/iso_8601.h"
@@ -19,15 +20,6 @@ void print_shortest(double value, Bytes& out) {
   const auto style = plain ? std::chars_format::fixed : std::chars_format::scientific;
   char* room = out.room(kLongest);
   out.advance(std::to_chars(room, room + kLongest, value, style).ptr - room);
-}
-
-void print_hex(std::string_view bytes, Bytes& out) {
-  constexpr std::string_view kHex = "0123456789abcdef";
-  out.append("\\x");
-  for (const unsigned char byte : bytes) {
-    out.append(kHex[byte / 16]);
-    out.append(kHex[byte % 16]);
-  }
 }
 
 IsoStyle iso_style(const Field& field) {
@@ -124,7 +116,10 @@ void TextPrinter::Plan::print(const Column& column, size_t row, Bytes& out) cons
       if (boolean_words) return out.append(column.boolean(row) ? "true" : "false");
       return out.append(column.boolean(row) ? 'Y' : 'N');
     case Type::Binary:
-      if (!kettle) return print_hex(column.text(row), out);
+      if (!kettle) {
+        out.append("\\x");
+        return print_hex(column.text(row), out);
+      }
       return out.append(decode_text(column.text(row), charset));
   }
 }

@@ -1,5 +1,6 @@
 #include "copy/database/row_label.h"
 
+#include "base/hex.h"
 #include "base/text.h"
 #include "db/sql_text.h"
 
@@ -30,7 +31,7 @@ void print_value(const Column& column, size_t row, Bytes& out) {
     case Type::Timestamp:
       return print_time(column, row, out);
     case Type::Binary:
-      return db::print_hex(column.text(row), out);
+      return print_hex(column.text(row), out);
     case Type::String:
     case Type::BigNumber:
       return out.append(column.text(row));

@@ -1,11 +1,11 @@
 #include "copy/files/stored_table.h"
 
-#include <sys/random.h>
 #include <zlib.h>
 
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/hex.h"
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
 #include "copy/files/shape_record.h"
@@ -147,9 +147,7 @@ CsvSettings StoredTable::dialect() const {
 }
 
 std::string part_name(int64_t number, FileFormat format) {
-  uint32_t random = 0;
-  if (::getrandom(&random, sizeof(random), 0) < 0) throw errno_error("cannot name a file", errno);
-  return message("part-{:08}-{:08x}.{}", number, random, extension_of(format));
+  return message("part-{:08}-{}.{}", number, random_hex(4), extension_of(format));
 }
 
 std::optional<int64_t> part_number(std::string_view path) {

@@ -1,8 +1,7 @@
 #include "copy/hbase/table_record.h"
 
-#include <random>
-
 #include "base/cancellation.h"
+#include "base/hex.h"
 #include "copy/files/shape_record.h"
 
 namespace decant::copy {
@@ -74,8 +73,7 @@ TableLease::TableLease(db::hbase::Client& client, const std::string& table, cons
                        const std::stop_token& stop)
     : client_(client), table_(table) {
   std::tie(place_, key_) = place_of(client, table);
-  std::random_device random;
-  token_ = message("{:08x}{:08x}{:08x}", random(), random(), random());
+  token_ = random_hex(12);
   client.make_family(place_, kFamily);
   for (bool has_told = false; !try_to_take(); has_told = true) {
     if (!has_told) log.basic("Waiting for another run that writes " + table);

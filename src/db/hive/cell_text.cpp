@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/hex.h"
 #include "files/charset.h"
 #include "values/decimal.h"
 

@@ -1,11 +1,9 @@
 #include "db/hive/pending_load.h"
 
-#include <sys/random.h>
-
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
+#include "base/hex.h"
 #include "base/percent.h"
 #include "db/settings.h"
 #include "files/volume.h"
@@ -16,15 +14,6 @@ namespace {
 constexpr std::string_view kStagingAdvice =
     "name a folder that both decant and the server may write to, as staging=hdfs://... in the "
     "address";
-
-std::string unguessable_name() {
-  std::array<char, 16> bytes{};
-  if (::getrandom(bytes.data(), bytes.size(), 0) < 0)
-    throw errno_error("cannot name a file", errno);
-  Bytes digits;
-  print_hex({bytes.data(), bytes.size()}, digits);
-  return "decant_" + to_lower(digits.view());
-}
 
 std::string server_setting(Session& session, const std::string& name) {
   const auto rows = session.texts("SET " + name);
@@ -70,7 +59,7 @@ PendingLoad::PendingLoad(Session& session, TableLayout table, Partition partitio
       table_(std::move(table)),
       partition_(std::move(partition)),
       folder_(std::move(folder)),
-      name_(unguessable_name()),
+      name_("decant_" + random_hex(16)),
       path_(folder_ + "/" + name_),
       is_direct_(table_.takes_text_files() && !has_dynamic_partitions()),
       file_layout_(is_direct_ ? table_.text().value_or(TextLayout()) : TextLayout()),

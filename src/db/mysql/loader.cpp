@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/hex.h"
 #include "db/mysql/connection.h"
 #include "db/range_loader.h"
 

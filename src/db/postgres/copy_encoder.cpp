@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/hex.h"
 #include "values/decimal.h"
 #include "values/digits.h"
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/hex.h"
 #include "db/postgres/connection.h"
 
 namespace decant::db::postgres {

@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "base/hex.h"
 #include "expr/functions/family.h"
 #include "expr/well_formed.h"
 #include "files/walk.h"
@@ -86,9 +87,7 @@ Kernel digest(const Call& call) {
     std::array<unsigned char, EVP_MAX_MD_SIZE> bytes{};
     unsigned size = 0;
     require(EVP_DigestFinal(state.get(), bytes.data(), &size));
-    std::string hex;
-    for (unsigned i = 0; i < size; ++i) hex += message("{:02x}", bytes[i]);
-    return Value::of_text(hex);
+    return Value::of_text(hex_of({reinterpret_cast<const char*>(bytes.data()), size}));
   });
 }
 

@@ -8,11 +8,11 @@
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
-#include <random>
 #include <thread>
 
 #include "base/cancellation.h"
 #include "base/file_text.h"
+#include "base/hex.h"
 #include "files/paths.h"
 
 namespace decant::files::hdfs {
@@ -37,7 +37,7 @@ const std::string& machine() {
   static const std::string name = [] {
     std::array<char, 64> host{};
     ::gethostname(host.data(), host.size() - 1);
-    std::string space = std::to_string(std::random_device()());
+    std::string space = random_hex(4);
     quietly([&] {
       space = read_whole_file("/proc/sys/kernel/random/boot_id") +
               std::filesystem::read_symlink("/proc/self/ns/pid").native();
@@ -48,10 +48,7 @@ const std::string& machine() {
 }
 
 /// MACHINE,PROCESS,NUMBER
-std::string new_ticket() {
-  std::random_device random;
-  return message("{},{},{:08x}{:08x}", machine(), ::getpid(), random(), random());
-}
+std::string new_ticket() { return message("{},{},{}", machine(), ::getpid(), random_hex(8)); }
 
 bool is_dead(const Status& ticket, int64_t now_millis) {
   if (now_millis - ticket.modified_millis > kLifetime.count()) return true;

@@ -6,6 +6,7 @@
 
 #include "base/diagnostic.h"
 #include "base/file_text.h"
+#include "base/hex.h"
 #include "base/home.h"
 #include "server/editing/nodes.h"
 #include "server/folder.h"
@@ -58,9 +59,7 @@ void drop_draft(const std::string& path) {
 std::string revision_of(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  std::string revision;
-  for (const unsigned char byte : std::span(digest).first(16)) revision += message("{:02x}", byte);
-  return revision;
+  return hex_of({reinterpret_cast<const char*>(digest.data()), digest.size() / 2});
 }
 
 }  // namespace decant::server

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <charconv>
 
+#include "base/hex.h"
 #include "copy/database/row_label.h"
 #include "db/settings.h"
 #include "db/sql_text.h"
@@ -216,7 +217,7 @@ void RecordColumn::print_as_database(const Column& values, size_t row, Bytes& ou
   if (values.type() == Type::Binary && !is_postgres) return out.append(values.text(row));
   if (values.type() == Type::Binary) {
     out.append("\\x");
-    return db::print_hex(values.text(row), out);
+    return print_hex(values.text(row), out);
   }
   if (values.type() != Type::Timestamp || db::is_infinite(values.timestamp(row)))
     return copy::print_value(values, row, out);

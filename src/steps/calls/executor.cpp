@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
-#include <random>
 
 #include "base/cancellation.h"
+#include "expr/random.h"
 #include "sdk/children.h"
 #include "values/comparison.h"
 #include "values/conversion.h"
@@ -45,12 +45,6 @@ constexpr Figure kFigures[ExecutorOptions::kFigures] = {
     {"id_field", "execution_log_channelid_field", "For a unique name of it.", Type::String, 50},
 };
 
-std::string unique_name() {
-  std::random_device random;
-  return message("{:08x}-{:04x}-{:04x}-{:04x}-{:04x}{:08x}", random(), random() & 0xffff,
-                 random() & 0xffff, random() & 0xffff, random() & 0xffff, random());
-}
-
 std::vector<Value> figures_of(const Result& result, Clock::duration time) {
   const auto count = [](auto number) { return Value::of_integer(static_cast<int64_t>(number)); };
   const Counts& rows = result.counts;
@@ -67,7 +61,7 @@ std::vector<Value> figures_of(const Result& result, Clock::duration time) {
           count(result.files_retrieved),
           count(result.exit_status),
           Value::of_text(result.log_text),
-          Value::of_text(unique_name())};
+          Value::of_text(expr::random_uuid())};
 }
 
 /// Whether some step learns of a child's failure. A Dummy that leads nowhere does not.

@@ -1,6 +1,7 @@
 #include <openssl/evp.h>
 #include <zlib.h>
 
+#include "base/hex.h"
 #include "expr/java_text.h"
 #include "steps/fields/edits.h"
 #include "values/unicode.h"
@@ -67,17 +68,6 @@ void declare(ChecksumOptions& values, Options& options) {
       .help("A NULL counts as the text \"null\", not as the empty string.");
 }
 
-std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text;
-  text.reserve(2 * bytes.size());
-  for (const char byte : bytes) {
-    text += kDigits[(byte >> 4) & 0x0F];
-    text += kDigits[byte & 0x0F];
-  }
-  return text;
-}
-
 class Digest {
  public:
   explicit Digest(Algorithm algorithm)
@@ -121,12 +111,12 @@ struct Summer {
 
   std::string spelled(std::string_view digest) const {
     if (options.form == Form::Binary) return std::string(digest);
-    if (options.form == Form::Hex && !options.old_hex) return to_hex(digest);
+    if (options.form == Form::Hex && !options.old_hex) return hex_of(digest);
     std::string text;
     if (options.form == Form::Hex) {
       for (const char16_t unit : to_utf16(decode_text(digest, charset)))
         text += static_cast<char>(unit);
-      return to_upper(to_hex(text));
+      return to_upper(hex_of(text));
     }
     for (const char byte : digest)
       text += (text.empty() ? "" : "-") + std::to_string(static_cast<uint8_t>(byte));

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/cancellation.h"
+#include "base/hex.h"
 #include "db/sql_text.h"
 
 namespace decant::db {
