@@ -4,8 +4,9 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
+
+#include "base/number_text.h"
 
 namespace decant {
 namespace {
@@ -83,10 +84,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::optional<int64_t> parse_integer(std::string_view text) {
   text = trim(text);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
+  return read_whole<int64_t>(text);
 }
 
 std::string quoted_value(std::string_view text) {

@@ -1,7 +1,6 @@
 #include "db/column_type.h"
 
-#include <charconv>
-
+#include "base/number_text.h"
 #include "values/conversion.h"
 #include "values/decimal.h"
 #include "values/digits.h"
@@ -108,15 +107,6 @@ Shape exact_shape(const ColumnType& column) {
   return {};
 }
 
-template <typename T>
-std::optional<T> read_whole(std::string_view text) {
-  T value{};
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-  return value;
-}
-
 }  // namespace
 
 ColumnType with_declared_sizes(std::string_view declaration) {
@@ -185,7 +175,7 @@ void CellReader::append_text(std::string_view text, ColumnBuilder& column) const
       if (const auto value = read_whole<double>(text)) return column.append_number(*value);
       throw bad_value(text, "is not a number");
     case Type::BigNumber:
-      if (is_plain_decimal(text) || text == "NaN" || text == "Infinity" || text == "-Infinity") {
+      if (is_plain_decimal(text) || is_nan_or_infinity(text)) {
         return column.append_text(text);
       }
       if (const auto value = Decimal::parse(text)) return column.append_text(value->text());

@@ -189,13 +189,4 @@ void print_escaped(std::string_view text, Bytes& out) {
   out.advance(at - first);
 }
 
-double widen(float value) {
-  std::array<char, kLongestNumber> digits{};
-  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
-  double wide = value;
-  std::from_chars(digits.data(), end, wide);
-  // Rounding twice can land on the next float.
-  return static_cast<float>(wide) == value ? wide : value;
-}
-
 }  // namespace decant::db

@@ -59,7 +59,4 @@ void print_number(double value, Bytes& out);
 /// A cell of PostgreSQL's COPY or MySQL's LOAD DATA, with backslashes before what would end it.
 void print_escaped(std::string_view text, Bytes& out);
 
-/// The double that prints as this float does, so 1.1 and not 1.100000023841858.
-double widen(float value);
-
 }  // namespace decant::db

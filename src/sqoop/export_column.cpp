@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/number_text.h"
 #include "copy/database/exact_values.h"
 #include "copy/database/fitting.h"
 #include "copy/database/row_label.h"
@@ -19,14 +20,6 @@ using copy::Fault;
 
 constexpr Fault kOutOfRange = "is out of range";
 
-template <typename T>
-std::optional<T> number_in(std::string_view text) {
-  T value{};
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
-}
-
 /// Sqoop takes any text that it does not know for false.
 std::optional<bool> truth_of(std::string_view text) {
   constexpr std::pair<std::string_view, bool> kWords[] = {
@@ -39,8 +32,8 @@ std::optional<bool> truth_of(std::string_view text) {
 }
 
 Fault append_number(std::string_view text, ColumnBuilder& out) {
-  std::optional<double> number = number_in<double>(text);
-  if (!number) number = number_in<double>(trim(text.substr(text.starts_with('+') ? 1 : 0)));
+  std::optional<double> number = read_whole<double>(text);
+  if (!number) number = read_whole<double>(trim(text.substr(text.starts_with('+') ? 1 : 0)));
   if (!number) return "is not a number that fits";
   out.append_number(*number);
   return {};
@@ -171,7 +164,7 @@ Fault ExportColumn::append(std::string_view text, ColumnBuilder& out) const {
 }
 
 Fault ExportColumn::append_integer(std::string_view text, ColumnBuilder& out) const {
-  std::optional<int64_t> number = number_in<int64_t>(text);
+  std::optional<int64_t> number = read_whole<int64_t>(text);
   if (!number && type_.native.starts_with("tinyint")) number = truth_of(text);
   if (!number) return copy::append_parsed(text, out);
   out.append_integer(*number);

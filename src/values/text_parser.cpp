@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/hex.h"
+#include "base/number_text.h"
 #include "values/conversion.h"
 #include "values/decimal.h"
 #include "values/field_patterns.h"
@@ -20,10 +20,7 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> wo
 template <typename T>
 std::optional<T> read_strictly(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  T value{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end()) return std::nullopt;
-  return value;
+  return read_whole<T>(text);
 }
 
 std::optional<int64_t> whole_value(const std::optional<Decimal>& number) {
@@ -94,7 +91,7 @@ std::optional<std::string> TextParser::Plan::decimal(std::string_view text) cons
   if (numbers) {
     if (auto digits = numbers->parse_decimal(text, lenient)) return digits;
   }
-  if (!kettle && (text == "NaN" || text == "Infinity" || text == "-Infinity")) {
+  if (!kettle && is_nan_or_infinity(text)) {
     return std::string(text);
   }
   // Where the mask fails, Kettle tries Java's own form.

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/number_text.h"
 #include "db/sql_text.h"
 #include "values/decimal.h"
 #include "values/digits.h"
@@ -20,7 +21,7 @@ constexpr Fault kTooLong = "is too long";
 constexpr Fault kFinerSeconds = "has a finer fraction of a second than fits";
 
 std::optional<std::string> plain_digits(std::string_view text) {
-  if (is_plain_decimal(text) || text == "NaN" || text == "Infinity" || text == "-Infinity") {
+  if (is_plain_decimal(text) || is_nan_or_infinity(text)) {
     return std::string(text);
   }
   const std::optional<Decimal> number = Decimal::parse(text);
@@ -154,8 +155,8 @@ Fault float_fault(double value, const SqlType& type) {
   }
   if (type.family == Family::Float) {
     const auto narrow = static_cast<float>(value);
-    if (narrow != value && db::widen(narrow) != value) return kRounded;
-    value = db::widen(narrow);
+    if (narrow != value && widen_float(narrow) != value) return kRounded;
+    value = widen_float(narrow);
   }
   return type.scale ? decimal_fault(shortest_digits(value), type) : Fault();
 }

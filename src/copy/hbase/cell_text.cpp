@@ -1,7 +1,6 @@
 #include "copy/hbase/cell_text.h"
 
-#include <charconv>
-
+#include "base/number_text.h"
 #include "base/text.h"
 #include "db/sql_text.h"
 #include "files/charset.h"
@@ -33,13 +32,6 @@ std::optional<Timestamp> read_time(std::string_view text) {
   return Timestamp{time->wall.seconds - time->offset.value_or(0), time->wall.nanos};
 }
 
-template <typename Number>
-std::optional<Number> read_number(std::string_view text) {
-  Number number = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
-  return problem == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 std::string key_part(const Column& column, size_t row) {
   if (column.type() == Type::BigNumber && is_finite_decimal(column.text(row)))
     return Decimal(column.text(row)).stripped().text();
@@ -69,12 +61,12 @@ void print_cell(const Column& column, size_t row, Bytes& out) {
 bool read_cell(std::string_view text, ColumnBuilder& column) {
   switch (column.type()) {
     case Type::Integer: {
-      const auto integer = read_number<int64_t>(text);
+      const auto integer = read_whole<int64_t>(text);
       if (integer) column.append_integer(*integer);
       return integer.has_value();
     }
     case Type::Number: {
-      const auto number = read_number<double>(text);
+      const auto number = read_whole<double>(text);
       if (number) column.append_number(*number);
       return number.has_value();
     }
@@ -89,8 +81,7 @@ bool read_cell(std::string_view text, ColumnBuilder& column) {
       return time.has_value();
     }
     case Type::BigNumber:
-      if (!is_plain_decimal(text) && text != "NaN" && text != "Infinity" && text != "-Infinity")
-        return false;
+      if (!is_plain_decimal(text) && !is_nan_or_infinity(text)) return false;
       break;
     case Type::String:
       if (!files::is_utf8(text)) return false;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/number_text.h"
 #include "db/mysql/connection.h"
 #include "db/settings.h"
 
@@ -265,7 +266,7 @@ class BinaryReader final : public RowReader {
       }
       if (binding.buffer_type != MYSQL_TYPE_STRING) {
         const double value = binding.buffer_type == MYSQL_TYPE_FLOAT
-                                 ? widen(*static_cast<float*>(binding.buffer))
+                                 ? widen_float(*static_cast<float*>(binding.buffer))
                                  : *static_cast<double*>(binding.buffer);
         bytes.clear();
         print_number(value, bytes);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/number_text.h"
 #include "db/odbc/connection.h"
 #include "values/unicode.h"
 
@@ -225,7 +226,7 @@ class RowReader final : public Reader {
       case SQL_C_SBIGINT:
         return column.append_integer(value_at<int64_t>(bytes.data()));
       case SQL_C_FLOAT:
-        return column.append_number(widen(value_at<float>(bytes.data())));
+        return column.append_number(widen_float(value_at<float>(bytes.data())));
       case SQL_C_DOUBLE:
         return column.append_number(value_at<double>(bytes.data()));
       case SQL_C_BIT:

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "base/hex.h"
+#include "base/number_text.h"
 #include "db/postgres/connection.h"
 
 namespace decant::db::postgres {
@@ -217,8 +218,9 @@ class CopyReader final : public QueryReader {
       case kOid:
         return decode_integers<uint32_t>(column);
       case kFloat4:
-        return each_cell(column,
-                         [&](Cell cell) { column.append_number(widen(load<float>(cell.data()))); });
+        return each_cell(column, [&](Cell cell) {
+          column.append_number(widen_float(load<float>(cell.data())));
+        });
       case kFloat8:
         return each_cell(column,
                          [&](Cell cell) { column.append_number(load<double>(cell.data())); });

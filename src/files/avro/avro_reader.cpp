@@ -2,9 +2,9 @@
 
 #include <simdjson.h>
 
-#include <charconv>
 #include <map>
 
+#include "base/number_text.h"
 #include "files/avro/avro_encoding.h"
 #include "files/file_system.h"
 #include "values/batch.h"
@@ -151,14 +151,6 @@ class Decoder {
   const std::string& path_;
 };
 
-/// The double that prints as the float does, which is how a `real` travels.
-double widened(float value) {
-  std::array<char, 32> text{};
-  double wide = value;
-  std::from_chars(text.data(), std::to_chars(text.begin(), text.end(), value).ptr, wide);
-  return wide;
-}
-
 void read_value(Decoder& from, const Coding& coding, ColumnBuilder& column) {
   if (coding.branches > 0 && from.take_index(coding.branches) == coding.null_branch)
     return column.append_null();
@@ -166,7 +158,7 @@ void read_value(Decoder& from, const Coding& coding, ColumnBuilder& column) {
   if (kind == Kind::Boolean) return column.append_boolean(from.take(1)[0] != 0);
   if (kind == Kind::Integer) return column.append_integer(from.take_long());
   if (kind == Kind::Double)
-    return column.append_number(size == 32 ? widened(from.take_raw<float>())
+    return column.append_number(size == 32 ? widen_float(from.take_raw<float>())
                                            : from.take_raw<double>());
   if (kind == Kind::Date)
     return append_time({static_cast<int32_t>(from.take_long()) * kSecondsPerDay, 0}, column);

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "base/number_text.h"
 #include "files/json/json_lines.h"
 #include "files/table/number_spelling.h"
 #include "files/text/text_blocks.h"
@@ -14,11 +15,6 @@ namespace json = simdjson::ondemand;
 constexpr size_t kMostKeys = 10'000;
 constexpr int kDeepest = 500;
 
-/// Python writes these bare, and decant as strings.
-bool is_not_finite(std::string_view text) {
-  return text == "NaN" || text == "Infinity" || text == "-Infinity";
-}
-
 char first_byte(json::value& value) {
   const std::string_view token = value.raw_json_token();
   return token.empty() ? ' ' : token.front();
@@ -27,7 +23,8 @@ char first_byte(json::value& value) {
 /// A number's own digits, or a word.
 std::string_view bare_token(json::value& value) {
   const std::string_view token = trim(value.raw_json_token());
-  if (token == "null" || token == "true" || token == "false" || is_not_finite(token)) return token;
+  if (token == "null" || token == "true" || token == "false" || is_nan_or_infinity(token))
+    return token;
   const auto number = NumberSpelling::of(token, '.');
   if (number && !number->grouped) return token;
   throw Error("bad_json", "{} is not a JSON value", quoted_value(token));
@@ -109,7 +106,7 @@ class Gatherer {
     const char first = first_byte(value);
     if (first == '"') {
       const std::string_view text = value.get_string().value();
-      if (!is_not_finite(text)) rows_.has_strings[index] = true;
+      if (!is_nan_or_infinity(text)) rows_.has_strings[index] = true;
       column.append_text(text);
     } else if (first == '{' || first == '[') {
       const std::string_view text = trim(value.raw_json().value());

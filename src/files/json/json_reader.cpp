@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/number_text.h"
 #include "files/charset.h"
 #include "values/digits.h"
 #include "values/unicode.h"
@@ -233,7 +234,7 @@ JsonKind JsonReader::kind_of_word(std::string_view word) const {
   if (word == "null") return JsonKind::Null;
   if (word == "true" || word == "false") return JsonKind::Boolean;
   // Python writes these.
-  if (word == "NaN" || word == "Infinity" || word == "-Infinity") return JsonKind::Number;
+  if (is_nan_or_infinity(word)) return JsonKind::Number;
   if (lenient_ && is_utf8(word)) return JsonKind::String;
   throw fault(message("{} is not a value", quoted_value(with_bad_bytes_shown(word))))
       .help("text goes in double quotes, and so does a number with a leading zero");

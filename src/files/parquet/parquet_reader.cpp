@@ -6,9 +6,9 @@
 #include <parquet/column_reader.h>
 #include <parquet/file_reader.h>
 
-#include <charconv>
 #include <limits>
 
+#include "base/number_text.h"
 #include "files/parquet/ranged_file.h"
 #include "files/volume.h"
 #include "values/batch.h"
@@ -97,14 +97,6 @@ ParquetColumn describe(const parquet::schema::Node& node) {
   return column;
 }
 
-/// The double that prints as the float does, so 0.1 stays 0.1.
-double widened(float value) {
-  DigitBuffer digits;
-  double wide = value;
-  std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), value).ptr, wide);
-  return wide;
-}
-
 /// Turns one column chunk into values.
 class Decoder {
  public:
@@ -133,8 +125,8 @@ class Decoder {
       case Physical::INT96:
         return pull<parquet::Int96Type>(rows, [&](const auto& item) { add_julian(item); });
       case Physical::FLOAT:
-        return pull<parquet::FloatType>(rows,
-                                        [&](float item) { values_.append_number(widened(item)); });
+        return pull<parquet::FloatType>(
+            rows, [&](float item) { values_.append_number(widen_float(item)); });
       case Physical::DOUBLE:
         return pull<parquet::DoubleType>(rows, [&](double item) { values_.append_number(item); });
       case Physical::BYTE_ARRAY:

@@ -5,9 +5,9 @@
 #include <parquet/column_writer.h>
 #include <parquet/file_writer.h>
 
-#include <charconv>
 #include <limits>
 
+#include "base/number_text.h"
 #include "files/table/text_codec.h"
 #include "values/calendar.h"
 #include "values/decimal.h"
@@ -186,11 +186,9 @@ class Encoder {
   }
 
   uint64_t unsigned_integer(size_t row) const {
-    const std::string_view text = values_.text(row);
-    uint64_t value = 0;
-    const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
-    if (problem != std::errc() || end != text.end()) throw misfit(row, "unsigned 64-bit integer");
-    return value;
+    const auto value = read_whole<uint64_t>(values_.text(row));
+    if (!value) throw misfit(row, "unsigned 64-bit integer");
+    return *value;
   }
 
   Wide unscaled(size_t row) const {

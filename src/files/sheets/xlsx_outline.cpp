@@ -1,8 +1,8 @@
 #include "files/sheets/xlsx_outline.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/number_text.h"
 #include "files/sheets/readers.h"
 #include "values/unicode.h"
 
@@ -14,9 +14,7 @@ constexpr size_t kEscapeLength = 7;
 /// The UTF-16 unit whose escape the text starts with.
 std::optional<char16_t> escaped_unit(std::string_view text) {
   if (text.size() < kEscapeLength || !text.starts_with("_x") || text[6] != '_') return std::nullopt;
-  uint16_t unit = 0;
-  if (std::from_chars(&text[2], &text[6], unit, 16).ptr != &text[6]) return std::nullopt;
-  return unit;
+  return read_whole<uint16_t>(text.substr(2, 4), 16);
 }
 
 struct OutlineReader : PartReader {

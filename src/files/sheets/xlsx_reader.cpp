@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 
+#include "base/number_text.h"
 #include "files/scratch_file.h"
 #include "files/sheets/readers.h"
 #include "files/sheets/xlsx_outline.h"
@@ -198,12 +198,10 @@ class SheetReader final : public RunReader {
       if (const auto time = parse_iso_8601(value_, utc))
         return {.kind = Kind::Date, .millis = time->millis()};
     }
-    double number = 0;
-    const std::string_view digits = trim(value_);
-    const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), number);
-    if (problem != std::errc() || end != digits.end()) return {.kind = Kind::Text, .text = value_};
+    const auto number = read_whole<double>(trim(value_));
+    if (!number) return {.kind = Kind::Text, .text = value_};
     const NumberLook look = style_ < globals_.looks.size() ? globals_.looks[style_] : NumberLook();
-    return look.cell(number, globals_.from_1904);
+    return look.cell(*number, globals_.from_1904);
   }
 
   const Globals& globals_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/number_text.h"
 #include "files/regex.h"
 #include "files/table/number_spelling.h"
 #include "values/decimal.h"
@@ -21,17 +22,6 @@ constexpr size_t kDigitsOfWideDecimal = 38;
 constexpr int kMicros = 6;
 /// A column is text for good after this many values of no type, if they are most of it.
 constexpr size_t kEnoughText = 100;
-
-bool is_not_finite(std::string_view text) {
-  return text == "NaN" || text == "Infinity" || text == "-Infinity";
-}
-
-template <typename T>
-std::optional<T> read_whole(std::string_view text) {
-  T value{};
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
-  return problem == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
 
 /// Whether a double holds the number: it prints as it was written, to as many digits.
 bool fits_double(const std::string& plain, const NumberSpelling& spelling) {
@@ -178,7 +168,7 @@ class TypeProfile::Counts {
     const bool has_point = by_point_.add(text, is_json_);
     const bool has_comma = !is_json_ && by_comma_.add(text, false);
     if (has_point || has_comma) return true;
-    if (is_not_finite(text)) {
+    if (is_nan_or_infinity(text)) {
       ++not_finite_;
     } else if (equals_ignoring_case(text, "true") || equals_ignoring_case(text, "false")) {
       ++booleans_;

@@ -1,9 +1,9 @@
 #include "sqoop/import/record_column.h"
 
 #include <cctype>
-#include <charconv>
 
 #include "base/hex.h"
+#include "base/number_text.h"
 #include "copy/database/row_label.h"
 #include "db/settings.h"
 #include "db/sql_text.h"
@@ -181,10 +181,10 @@ Column RecordColumn::as_java(const Column& values, const Refusal& refuse) const 
 
 bool RecordColumn::append_parsed(std::string_view text, ColumnBuilder& column) const {
   if (column.type() == Type::Number) {
-    double number = 0;
-    const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
-    if (problem != std::errc() || end != text.end()) return false;
-    column.append_number(type_ == JavaType::Float ? db::widen(static_cast<float>(number)) : number);
+    const auto number = read_whole<double>(text);
+    if (!number) return false;
+    column.append_number(type_ == JavaType::Float ? widen_float(static_cast<float>(*number))
+                                                  : *number);
     return true;
   }
   std::optional<int64_t> whole = read_short_integer(text);

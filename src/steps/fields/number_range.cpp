@@ -1,6 +1,6 @@
-#include <charconv>
 #include <cmath>
 
+#include "base/number_text.h"
 #include "steps/fields/edits.h"
 
 namespace decant {
@@ -45,9 +45,8 @@ struct Range {
 double bound_of(const Text& option, double unbounded, const Scope& scope) {
   const std::string resolved = scope.resolve(option);
   const std::string_view text = trim(resolved);
-  double bound = unbounded;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), bound);
-  if (text.empty() || (problem == std::errc() && end == text.end())) return bound;
+  if (text.empty()) return unbounded;
+  if (const auto bound = read_whole<double>(text)) return *bound;
   throw Error("bad_option", "the bound {} is not a number", quoted_value(text));
 }
 
