@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 #include "values/calendar.h"
-#include "values/column.h"
+#include "values/instants.h"
 
 // Values in the text that databases read and write. A "wall time" is what a clock shows, counted
 // as if it were UTC.
@@ -16,17 +16,6 @@ namespace decant::db {
 constexpr Timestamp kInfinity{9'223'372'036'825'200, 0};
 constexpr Timestamp kMinusInfinity{-9'223'372'036'832'400, 0};
 constexpr bool is_infinite(Timestamp time) { return time >= kInfinity || time <= kMinusInfinity; }
-
-/// From a Date or a Timestamp column.
-inline Timestamp instant_at(const Column& column, size_t row) {
-  if (column.type() == Type::Timestamp) return column.timestamp(row);
-  return Timestamp::from_millis(column.integer(row));
-}
-
-inline void append_instant(Timestamp instant, ColumnBuilder& column) {
-  if (column.type() == Type::Timestamp) return column.append_timestamp(instant);
-  column.append_integer(instant.millis());
-}
 
 inline Timestamp wall_time(Timestamp instant, const Zone& zone) {
   return is_infinite(instant) ? instant : Timestamp{zone.to_local(instant.seconds), instant.nanos};

@@ -6,6 +6,7 @@
 #include <arrow/util/key_value_metadata.h>
 
 #include "values/conversion.h"
+#include "values/exact_conventions.h"
 
 namespace decant::plugins {
 namespace {
@@ -28,7 +29,7 @@ std::shared_ptr<arrow::Schema> arrow_schema(const Schema& schema) {
 
 /// Arrow lets a NULL hold anything, and knows nothing of the forms of BigNumbers and Timestamps.
 Column checked_copy(const Column& column, const Field& field) {
-  const TextParser parser(field, {.kettle = false, .empty_is_null = false});
+  const TextParser parser(field, exact_conventions());
   ColumnBuilder copy(field.type, column.size());
   for (size_t row = 0; row < column.size(); ++row) {
     if (column.is_null(row)) {

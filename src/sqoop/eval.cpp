@@ -98,7 +98,7 @@ class ResultTable {
       return text_.append(words[column.boolean(row) ? 1 : 0]);
     }
     if (layout.is_instant && is_temporal(column.type()))
-      return db::print_with_offset(db::instant_at(column, row), zone_, text_);
+      return db::print_with_offset(instant_at(column, row), zone_, text_);
     if (column.type() == Type::Binary && !is_postgres_) return text_.append(column.text(row));
     if (column.type() == Type::Binary) text_.append("\\x");
     copy::print_value(column, row, text_);

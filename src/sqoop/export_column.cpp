@@ -11,6 +11,7 @@
 #include "sqoop/local_session.h"
 #include "values/decimal.h"
 #include "values/digits.h"
+#include "values/instants.h"
 
 namespace decant::sqoop {
 namespace {
@@ -115,7 +116,7 @@ Column ExportColumn::from_stored(const Column& values, const files::StoredType& 
     if (is_time && values.type() == Type::Integer) {
       print_instant(Timestamp::from_millis(values.integer(row)), text);
     } else if (type.kind == files::StoredType::Kind::Instant) {
-      print_instant(db::instant_at(values, row), text);
+      print_instant(instant_at(values, row), text);
     } else if (values.type() == Type::Binary) {
       text.append(values.text(row));
     } else {
@@ -191,7 +192,7 @@ Fault ExportColumn::append_time(std::string_view text, ColumnBuilder& out) const
   } else if (is_instant_) {
     sent.seconds = zone_.from_local(sent.seconds);
   }
-  db::append_instant(sent, out);
+  append_instant(sent, out);
   return type_.family == Family::Date ? copy::time_fault(sent, type_) : Fault();
 }
 

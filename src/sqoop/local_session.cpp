@@ -7,6 +7,7 @@
 #include "db/sql_text.h"
 #include "engine/run.h"
 #include "sqoop/connection.h"
+#include "values/exact_conventions.h"
 
 namespace decant::sqoop {
 namespace {
@@ -29,7 +30,7 @@ std::unique_ptr<db::Database> connect_like_jdbc(const CommandLine& line, const S
   // An update that changes nothing must still count as having found its row.
   if (line.tool == "export") address.options.erase("useaffectedrows");
   std::unique_ptr<db::Database> database =
-      db::connect(address, {.conventions = copy::exact_conventions(), .stop = session.stop});
+      db::connect(address, {.conventions = exact_conventions(), .stop = session.stop});
   if (address.driver == db::Driver::MySql) {
     if (address.options["sessionvariables"].find("time_zone") == std::string::npos)
       database->execute("SET time_zone = DEFAULT");

@@ -11,13 +11,13 @@
 
 #include "base/home.h"
 #include "base/secrets.h"
+#include "values/exact_conventions.h"
 
 namespace decant::state {
 namespace {
 
 constexpr int kFormat = 1;
 constexpr size_t kLongestName = 200;
-const Conventions kExact{.kettle = false, .empty_is_null = false};
 
 constexpr std::string_view kVersion = "decant_metastore";
 constexpr std::string_view kJobs = "decant_jobs";
@@ -97,7 +97,7 @@ Metastore::Metastore(const db::Address& address, std::stop_token stop) : stop_(s
   try {
     if (address.driver == db::Driver::Sqlite) make_private_file(address.database);
     // Without the stop, since a stopped run is still to be recorded.
-    database_ = db::connect(address, {.conventions = kExact});
+    database_ = db::connect(address, {.conventions = exact_conventions()});
     const auto stored_format = [&] {
       if (!database_->table({std::string(kVersion)})) return int64_t{0};
       return number_in(select(message("SELECT MAX(format_version) FROM {}", kVersion)).at(0).at(0));
@@ -136,7 +136,7 @@ void Metastore::create_tables() {
 }
 
 std::string Metastore::literal(std::string_view text) const {
-  return database_->dialect().literal(Value::of_text(text), kExact);
+  return database_->dialect().literal(Value::of_text(text), exact_conventions());
 }
 
 std::vector<Metastore::Row> Metastore::select(const std::string& sql) {

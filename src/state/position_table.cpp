@@ -2,6 +2,7 @@
 
 #include "db/rows/attempt.h"
 #include "state/row_hash.h"
+#include "values/exact_conventions.h"
 
 namespace decant::state {
 namespace {
@@ -10,8 +11,7 @@ namespace {
 constexpr int kFormat = 1;
 
 std::string literal(const db::Database& database, std::string_view text) {
-  return database.dialect().literal(Value::of_text(text),
-                                    {.kettle = false, .empty_is_null = false});
+  return database.dialect().literal(Value::of_text(text), exact_conventions());
 }
 
 /// Keys may be longer than an index allows, and a collation may find two of them equal.

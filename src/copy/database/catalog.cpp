@@ -5,6 +5,7 @@
 #include "db/session.h"
 #include "state/metastore.h"
 #include "state/position_table.h"
+#include "values/exact_conventions.h"
 #include "values/unicode.h"
 
 namespace decant::copy {
@@ -111,8 +112,6 @@ std::string_view foreign_key_query(Product product) {
 }
 
 }  // namespace
-
-Conventions exact_conventions() { return {.kettle = false, .empty_is_null = false}; }
 
 bool is_well_known(Product product) {
   return product == Product::PostgreSql || product == Product::MySql || product == Product::Sqlite;

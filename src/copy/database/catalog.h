@@ -11,7 +11,6 @@ namespace decant::copy {
 
 using Names = std::vector<std::string>;
 
-Conventions exact_conventions();
 inline db::Product product_of(const db::Database& database) { return database.address().product; }
 /// PostgreSQL, MySQL or SQLite, by any driver. The others get only standard SQL.
 bool is_well_known(db::Product product);

@@ -79,7 +79,7 @@ Fault append_time(std::string_view text, ColumnBuilder& column) {
   if (!time || text[2] == ':') return "is not a date in the form 2015-10-22 01:02:03";
   const Timestamp instant{time->wall.seconds - time->offset.value_or(0), time->wall.nanos};
   if (column.type() == Type::Date && instant.nanos != 0) return "has a time of day, which is lost";
-  db::append_instant(instant, column);
+  append_instant(instant, column);
   return {};
 }
 

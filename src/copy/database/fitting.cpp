@@ -119,7 +119,7 @@ Fault Fitting::convert_value(const Column& column, size_t row, Bytes& text,
     return {};
   }
   if (given_ == Type::Date && type_ == Type::Timestamp) {
-    out.append_timestamp(db::instant_at(column, row));
+    out.append_timestamp(instant_at(column, row));
     return {};
   }
   text.clear();
@@ -159,7 +159,7 @@ std::optional<Rejection> Fitting::check(const Column& column) const {
     case Family::Timestamp:
     case Family::Instant:
       return first_fault(column,
-                         [&](size_t row) { return time_fault(db::instant_at(column, row), to_); });
+                         [&](size_t row) { return time_fault(instant_at(column, row), to_); });
     case Family::Binary:
       return first_fault(column, [&](size_t row) { return bytes_fault(column.text(row), to_); });
     default:

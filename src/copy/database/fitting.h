@@ -18,7 +18,6 @@ class Fitting {
   /// Of the columns that `apply` returns.
   Type type() const { return type_; }
   const SqlType& target() const { return to_; }
-  bool types_agree() const { return agree_; }
   /// Whether only the server can tell if it reads the texts back unchanged.
   bool needs_round_trip() const;
 

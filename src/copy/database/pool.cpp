@@ -5,6 +5,7 @@
 
 #include "base/cancellation.h"
 #include "copy/database/catalog.h"
+#include "values/exact_conventions.h"
 
 namespace decant::copy {
 namespace {

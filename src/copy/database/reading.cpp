@@ -5,6 +5,7 @@
 #include "copy/database/exact_values.h"
 #include "copy/database/row_label.h"
 #include "values/conversion.h"
+#include "values/exact_conventions.h"
 
 namespace decant::copy {
 namespace {
@@ -28,7 +29,7 @@ Column parsed(const Column& texts, const Field& field) {
 
 /// SQLite types a column that declares nothing by its values, which differ from query to query.
 Column converted(const Column& column, const Field& field) {
-  const Conventions exact = exact_conventions();
+  const Conventions& exact = exact_conventions();
   const Column text = TextPrinter({.type = column.type()}, exact).print(column);
   return Converter({.name = field.name}, field.type, exact).convert(text);
 }

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kLongestBareValue = 60;
 
 void print_time(const Column& column, size_t row, Bytes& out) {
-  const Timestamp time = db::instant_at(column, row);
+  const Timestamp time = instant_at(column, row);
   if (!db::has_four_digit_year(time)) return db::print_with_offset(time, Zone(), out);
   const bool is_day =
       column.type() == Type::Date && time.nanos == 0 && time.seconds % kSecondsPerDay == 0;

@@ -4,6 +4,7 @@
 
 #include "files/compression.h"
 #include "files/text/csv_reader.h"
+#include "values/exact_conventions.h"
 
 namespace decant::copy {
 namespace {
@@ -110,7 +111,7 @@ void read_rows(OpenCsv& file, const CsvSettings& settings, const std::vector<std
   for (size_t index = 0; index < fields.size(); ++index) {
     fields[index].field.name = std::to_string(index);
   }
-  const files::RowParser parser(fields, files::TextRules::Rfc4180, files::exact_conventions());
+  const files::RowParser parser(fields, files::TextRules::Rfc4180, exact_conventions());
   pass_on(Batch(parser.schema()), {});
   try {
     file.reader.read({.width = names.size()}, parser, files::places_in_order(names.size()),

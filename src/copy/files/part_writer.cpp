@@ -8,6 +8,7 @@
 #include "files/json/json_lines.h"
 #include "files/parquet/parquet_writer.h"
 #include "files/text/text_writer.h"
+#include "values/exact_conventions.h"
 
 namespace decant::copy {
 namespace {
@@ -56,7 +57,7 @@ class TextPart final : public PartWriter {
     files::TextStyle style;
     if (!csv.separator.empty()) style.separator = csv.separator;
     if (!csv.charset.empty()) style.charset = files::Charset(csv.charset);
-    csv_.emplace(std::move(printed), style, files::exact_conventions());
+    csv_.emplace(std::move(printed), style, exact_conventions());
     sink_.write(style.charset.mark());
     if (csv.header) sink_.write(csv_->header());
   }

@@ -1,5 +1,7 @@
 #include "copy/files/pending_merge.h"
 
+#include "values/exact_conventions.h"
+
 namespace decant::copy {
 namespace {
 
@@ -35,7 +37,7 @@ PendingMerge::PendingMerge(TableShape key, std::vector<size_t> key_places,
     : key_(std::move(key)),
       key_places_(std::move(key_places)),
       settings_(settings),
-      encoder_(plain_fields(key_), files::exact_conventions()),
+      encoder_(plain_fields(key_), exact_conventions()),
       rows_(settings.budget, settings.folder),
       numbers_(settings) {}
 

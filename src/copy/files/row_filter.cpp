@@ -6,6 +6,7 @@
 #include "copy/files/column_types.h"
 #include "files/table/text_codec.h"
 #include "files/text/header.h"
+#include "values/exact_conventions.h"
 
 namespace decant::copy {
 namespace {
@@ -28,7 +29,7 @@ RowFilter::RowFilter(const std::string& text, const TableShape& wanted, const Ta
     if (places_among({name}, column_names(read_.columns))[0] != kAbsent) continue;
     read_.columns.push_back(whole.columns[required_places({name}, whole)[0]]);
   }
-  predicate_.emplace(condition, *read_.schema(), files::exact_conventions(), Variables());
+  predicate_.emplace(condition, *read_.schema(), exact_conventions(), Variables());
 }
 
 Batch RowFilter::applied(const Batch& batch) const {

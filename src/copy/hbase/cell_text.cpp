@@ -2,23 +2,13 @@
 
 #include "base/number_text.h"
 #include "base/text.h"
+#include "copy/database/row_label.h"
 #include "db/sql_text.h"
 #include "files/charset.h"
 #include "values/decimal.h"
 
 namespace decant::copy {
 namespace {
-
-constexpr int64_t kDaySeconds = 86'400;
-
-/// What the calendar's usual text cannot hold is "@seconds+nanoseconds".
-void print_time(Timestamp time, Type type, Bytes& out) {
-  if (!db::has_four_digit_year(time))
-    return out.append(message("@{}+{}", time.seconds, time.nanos));
-  if (type == Type::Date && time.nanos == 0 && time.seconds % kDaySeconds == 0)
-    return db::print_date(time, out);
-  db::print_date_time(time, out);
-}
 
 std::optional<Timestamp> read_time(std::string_view text) {
   if (text.starts_with('@')) {
@@ -43,19 +33,15 @@ std::string key_part(const Column& column, size_t row) {
 }  // namespace
 
 void print_cell(const Column& column, size_t row, Bytes& out) {
-  switch (column.type()) {
-    case Type::Integer:
-      return db::print_integer(column.integer(row), out);
-    case Type::Number:
-      return db::print_number(column.number(row), out);
-    case Type::Boolean:
-      return out.append(column.boolean(row) ? "true" : "false");
-    case Type::Date:
-    case Type::Timestamp:
-      return print_time(db::instant_at(column, row), column.type(), out);
-    default:
-      return out.append(column.text(row));
+  if (column.type() == Type::Binary) return out.append(column.text(row));
+  if (is_temporal(column.type())) {
+    const Timestamp time = instant_at(column, row);
+    // The calendar's usual text cannot hold it.
+    if (!db::has_four_digit_year(time)) {
+      return out.append(message("@{}+{}", time.seconds, time.nanos));
+    }
   }
+  print_value(column, row, out);
 }
 
 bool read_cell(std::string_view text, ColumnBuilder& column) {
@@ -77,7 +63,7 @@ bool read_cell(std::string_view text, ColumnBuilder& column) {
     case Type::Date:
     case Type::Timestamp: {
       const auto time = read_time(text);
-      if (time) db::append_instant(*time, column);
+      if (time) append_instant(*time, column);
       return time.has_value();
     }
     case Type::BigNumber:

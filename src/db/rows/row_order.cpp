@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "values/exact_conventions.h"
+
 namespace decant::db {
 namespace {
 
@@ -73,8 +75,7 @@ std::string why_row_order_matters(Database& database, const Table& table,
   if (!info.transactional) return "it cannot roll back";
 
   const auto literal = [&](const std::string& text) {
-    return database.dialect().literal(Value::of_text(text),
-                                      {.kettle = false, .empty_is_null = false});
+    return database.dialect().literal(Value::of_text(text), exact_conventions());
   };
   std::vector<std::string> changing = {"''"};
   for (const ColumnInfo& column : info.columns) {

@@ -2,6 +2,7 @@
 
 #include "expr/functions/family.h"
 #include "values/date_pattern.h"
+#include "values/instants.h"
 
 namespace decant::expr {
 namespace {
@@ -19,16 +20,6 @@ struct Local {
   int64_t seconds;
   int64_t days;
 };
-
-Timestamp instant_at(const Column& column, size_t row) {
-  if (column.type() == Type::Timestamp) return column.timestamp(row);
-  return Timestamp::from_millis(column.integer(row));
-}
-
-void append_instant(Timestamp instant, ColumnBuilder& out) {
-  if (out.type() == Type::Timestamp) return out.append_timestamp(instant);
-  out.append_integer(instant.millis());
-}
 
 /// Kettle calculates with Dates, and so drops what is finer than a millisecond.
 Type time_type(const Call& call) {

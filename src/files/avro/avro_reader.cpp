@@ -9,6 +9,7 @@
 #include "files/file_system.h"
 #include "values/batch.h"
 #include "values/calendar.h"
+#include "values/instants.h"
 
 namespace decant::files {
 namespace {
@@ -161,11 +162,11 @@ void read_value(Decoder& from, const Coding& coding, ColumnBuilder& column) {
     return column.append_number(size == 32 ? widen_float(from.take_raw<float>())
                                            : from.take_raw<double>());
   if (kind == Kind::Date)
-    return append_time({static_cast<int32_t>(from.take_long()) * kSecondsPerDay, 0}, column);
+    return append_instant({static_cast<int32_t>(from.take_long()) * kSecondsPerDay, 0}, column);
   if (kind == Kind::Timestamp || kind == Kind::Instant) {
     const int64_t ticks = from.take_long();
     const int64_t unit = scale == kMillis ? 1000 : 1'000'000;
-    return append_time(
+    return append_instant(
         {floor_divide(ticks, unit), (ticks % unit + unit) % unit * (1'000'000'000 / unit)}, column);
   }
   if (!coding.symbols.empty())

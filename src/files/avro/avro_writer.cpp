@@ -4,6 +4,7 @@
 
 #include "files/avro/avro_encoding.h"
 #include "values/calendar.h"
+#include "values/instants.h"
 
 namespace decant::files {
 namespace {
@@ -59,10 +60,10 @@ void put_value(const Column& column, size_t row, StoredType type, Bytes& out) {
     case Kind::Decimal:
       return put_bytes(avro::decimal_bytes(column.text(row), type.scale), out);
     case Kind::Date:
-      return put_long(floor_divide(time_at(column, row).seconds, kSecondsPerDay), out);
+      return put_long(floor_divide(instant_at(column, row).seconds, kSecondsPerDay), out);
     case Kind::Timestamp:
     case Kind::Instant: {
-      const Timestamp time = time_at(column, row);
+      const Timestamp time = instant_at(column, row);
       return put_long(
           type.scale >= kMicros ? time.seconds * 1'000'000 + time.nanos / 1000 : time.millis(),
           out);

@@ -14,6 +14,7 @@
 #include "values/batch.h"
 #include "values/calendar.h"
 #include "values/digits.h"
+#include "values/instants.h"
 
 namespace decant::files {
 namespace {
@@ -168,7 +169,7 @@ class Decoder {
         return add_decimal(std::to_string(whole));
       case Kind::Date:
         if (add_infinity(whole, std::numeric_limits<int32_t>::max())) return;
-        return append_time({whole * kSecondsPerDay, 0}, values_);
+        return append_instant({whole * kSecondsPerDay, 0}, values_);
       case Kind::Timestamp:
       case Kind::Instant:
         if (add_infinity(whole, std::numeric_limits<int64_t>::max())) return;
@@ -182,7 +183,7 @@ class Decoder {
 
   bool add_infinity(int64_t whole, int64_t greatest) {
     if (whole > -greatest && whole < greatest) return false;
-    append_time(whole > 0 ? kEndOfTime : kStartOfTime, values_);
+    append_instant(whole > 0 ? kEndOfTime : kStartOfTime, values_);
     return true;
   }
 

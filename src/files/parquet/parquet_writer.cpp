@@ -12,6 +12,7 @@
 #include "values/calendar.h"
 #include "values/decimal.h"
 #include "values/digits.h"
+#include "values/instants.h"
 
 namespace decant::files {
 namespace {
@@ -215,7 +216,7 @@ class Encoder {
 
   int64_t days(size_t row) const {
     constexpr int64_t kGreatest = std::numeric_limits<int32_t>::max();
-    const Timestamp time = time_at(values_, row);
+    const Timestamp time = instant_at(values_, row);
     if (time >= kEndOfTime) return kGreatest;
     if (time <= kStartOfTime) return -kGreatest;
     const int64_t count = time.seconds / kSecondsPerDay;
@@ -227,7 +228,7 @@ class Encoder {
 
   int64_t ticks(size_t row) const {
     constexpr int64_t kGreatest = std::numeric_limits<int64_t>::max();
-    const Timestamp time = time_at(values_, row);
+    const Timestamp time = instant_at(values_, row);
     if (time >= kEndOfTime) return kGreatest;
     if (time <= kStartOfTime) return -kGreatest;
     const bool in_micros = column_.type.scale == kMicros;

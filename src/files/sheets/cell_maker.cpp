@@ -6,6 +6,7 @@
 
 #include "files/table/stored_type.h"
 #include "values/decimal.h"
+#include "values/instants.h"
 #include "values/unicode.h"
 
 namespace decant::files {
@@ -55,7 +56,7 @@ CellMaker::Shape CellMaker::fill(const Column& column, size_t row, NewCell& cell
     cell.kind = NewCell::Kind::Text;
     if (!number) return shape;
   } else if (is_temporal(type)) {
-    const Timestamp time = time_at(column, row);
+    const Timestamp time = instant_at(column, row);
     if (time.nanos % 1'000'000 == 0 && time > kStartOfTime && time < kEndOfTime) {
       const int64_t local = Timestamp{zone_.to_local(time.seconds), time.nanos}.millis();
       number = serial_of(local, from_1904_);

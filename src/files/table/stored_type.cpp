@@ -29,16 +29,6 @@ Type StoredType::type() const {
   return Type::String;
 }
 
-Timestamp time_at(const Column& column, size_t row) {
-  if (column.type() == Type::Timestamp) return column.timestamp(row);
-  return Timestamp::from_millis(column.integer(row));
-}
-
-void append_time(Timestamp time, ColumnBuilder& column) {
-  if (column.type() == Type::Timestamp) return column.append_timestamp(time);
-  column.append_integer(time.millis());
-}
-
 Refusal refusal_by_row(std::string column, uint64_t rows_before) {
   return [column = std::move(column), rows_before](size_t row, const std::string& problem) {
     return Error("bad_value", "row {}, column \"{}\": {}", rows_before + row + 1, column, problem)

@@ -45,10 +45,6 @@ struct StoredColumn {
 constexpr Timestamp kEndOfTime{9'223'372'036'825'200, 0};
 constexpr Timestamp kStartOfTime{-9'223'372'036'832'400, 0};
 
-/// From a Date or a Timestamp column.
-Timestamp time_at(const Column& column, size_t row);
-void append_time(Timestamp time, ColumnBuilder& column);
-
 /// Makes the error for a value of the column at hand, from its row there and what is wrong.
 using Refusal = std::function<Error(size_t row, const std::string& problem)>;
 /// Names the column, and the row among all rows, of which `rows_before` came earlier.

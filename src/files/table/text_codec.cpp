@@ -2,6 +2,8 @@
 
 #include "files/table/number_spelling.h"
 #include "values/calendar.h"
+#include "values/exact_conventions.h"
+#include "values/instants.h"
 
 namespace decant::files {
 namespace {
@@ -21,11 +23,6 @@ Field field_for(StoredType type, const TextForm& form, bool prints) {
 
 }  // namespace
 
-const Conventions& exact_conventions() {
-  static const Conventions conventions{.kettle = false, .empty_is_null = false};
-  return conventions;
-}
-
 bool shows_time(std::string_view date_format) {
   return date_format.find_first_of("HhKk") != std::string_view::npos;
 }
@@ -44,7 +41,7 @@ Column TextCodec::print(const Column& values, const Refusal& refuse) const {
   if (!is_temporal(values.type())) return printer_.print(values);
   ColumnBuilder builder(Type::String, values.size());
   for (size_t row = 0; row < values.size(); ++row) {
-    const Timestamp time = time_at(values, row);
+    const Timestamp time = instant_at(values, row);
     if (values.is_null(row)) {
       builder.append_null();
     } else if (time >= kEndOfTime || time <= kStartOfTime) {
@@ -62,21 +59,23 @@ Column TextCodec::print(const Column& values, const Refusal& refuse) const {
 void TextCodec::check_reads_back(const Column& values, const Column& texts,
                                  const Refusal& refuse) const {
   const auto changed = [&](size_t row, const std::string& /*problem*/) {
-    return refuse(row, message("{} cannot be written as {}",
-                               quoted_value(to_iso_8601(time_at(values, row))), form_.date_format));
+    return refuse(row,
+                  message("{} cannot be written as {}",
+                          quoted_value(to_iso_8601(instant_at(values, row))), form_.date_format));
   };
   const Column back = parse(texts, changed);
   for (size_t row = 0; row < values.size(); ++row) {
-    if (!values.is_null(row) && time_at(back, row) != time_at(values, row)) throw changed(row, {});
+    if (!values.is_null(row) && instant_at(back, row) != instant_at(values, row))
+      throw changed(row, {});
   }
 }
 
 bool TextCodec::append_patterned(std::string_view text, ColumnBuilder& values) const {
   ColumnBuilder one(values.type(), 1);
   if (!parser_.append(text, one)) return false;
-  const Timestamp time = time_at(one.finish(), 0);
+  const Timestamp time = instant_at(one.finish(), 0);
   if (time.seconds < kFirstCenturyEnd && text.find("00") == std::string_view::npos) return false;
-  append_time(time, values);
+  append_instant(time, values);
   return true;
 }
 
@@ -88,7 +87,7 @@ bool TextCodec::append(std::string_view text, ColumnBuilder& values) const {
   if (text.empty()) return parser_.append(text, values);
   if (is_temporal(values.type())) {
     if (text == "infinity" || text == "-infinity") {
-      append_time(text == "infinity" ? kEndOfTime : kStartOfTime, values);
+      append_instant(text == "infinity" ? kEndOfTime : kStartOfTime, values);
       return true;
     }
     if (!form_.date_format.empty()) return append_patterned(text, values);

@@ -13,9 +13,6 @@ struct TextForm {
   char decimal = 0;
 };
 
-/// No Kettle habits, and UTC.
-const Conventions& exact_conventions();
-
 /// Turns a column into text and back without changing a value. Bytes are `\x00ff`, and what is not
 /// finite has PostgreSQL's name for it. Any thread may use it.
 class TextCodec {

@@ -3,6 +3,7 @@
 #include "copy/database/catalog.h"
 #include "copy/database/row_label.h"
 #include "sqoop/hive/table.h"
+#include "values/exact_conventions.h"
 
 namespace decant::sqoop {
 namespace {
@@ -10,8 +11,7 @@ namespace {
 using copy::Family;
 
 copy::SqlType type_in_hive(const db::ColumnType& column) {
-  const Field field =
-      db::field_of(column, {.product = db::Product::Hive}, copy::exact_conventions());
+  const Field field = db::field_of(column, {.product = db::Product::Hive}, exact_conventions());
   return copy::sql_type(db::Product::Hive, column.native_type, field);
 }
 

@@ -5,6 +5,7 @@
 #include "copy/database/created_types.h"
 #include "sqoop/connection.h"
 #include "sqoop/import/record_column.h"
+#include "values/exact_conventions.h"
 
 namespace decant::sqoop {
 namespace {
@@ -92,7 +93,7 @@ HiveTable::HiveTable(const CommandLine& line, HiveOptions options, const Session
     : options_(std::move(options)),
       connection_(std::make_unique<db::hive::Connection>(
           hive_address(line, session),
-          db::SessionOptions{.conventions = copy::exact_conventions(), .stop = session.stop})),
+          db::SessionOptions{.conventions = exact_conventions(), .stop = session.stop})),
       name_{connection_->dialect().quote(options_.table)} {}
 
 void HiveTable::create(const ImportOptions& import, const Selection& selection,

@@ -159,9 +159,9 @@ Column RecordColumn::as_java(const Column& values, const Refusal& refuse) const 
     }
     if (type_ == JavaType::Date) {
       const int64_t day = floor_divide(wall_time(values, row).seconds, kSecondsPerDay);
-      return db::append_instant({day * kSecondsPerDay, 0}, column);
+      return append_instant({day * kSecondsPerDay, 0}, column);
     }
-    if (type_ == JavaType::Timestamp) return column.append_timestamp(db::instant_at(values, row));
+    if (type_ == JavaType::Timestamp) return column.append_timestamp(instant_at(values, row));
     if (is_temporal(values.type()) || natural_ == JavaType::Time)
       return column.append_integer(millis(values, row, refuse));
     text.clear();
@@ -228,7 +228,7 @@ void RecordColumn::print_as_database(const Column& values, size_t row, Bytes& ou
 }
 
 Timestamp RecordColumn::wall_time(const Column& values, size_t row) const {
-  const Timestamp time = db::instant_at(values, row);
+  const Timestamp time = instant_at(values, row);
   return sql_.family == copy::Family::Instant ? db::wall_time(time, shown_in_) : time;
 }
 
@@ -238,7 +238,7 @@ int64_t RecordColumn::millis(const Column& values, size_t row, const Refusal& re
     return refuse(row, message("{} {}", copy::value_label(values, row), problem));
   };
   const std::optional<db::SqlTime> parsed = is_temporal(values.type())
-                                                ? db::SqlTime{db::instant_at(values, row)}
+                                                ? db::SqlTime{instant_at(values, row)}
                                                 : db::parse_sql_time(values.text(row));
   if (!parsed) throw misfit("is no time of day").help(advice("String"));
   Timestamp time = parsed->wall;
@@ -310,7 +310,7 @@ Column RecordColumn::printed(const Column& values, std::optional<std::string_vie
       return each([&](size_t row, Bytes& out) { print_scientific(values.text(row), out); });
     default:
       return each([&](size_t row, Bytes& out) {
-        const Timestamp time = db::instant_at(values, row);
+        const Timestamp time = instant_at(values, row);
         if (db::is_infinite(time)) return out.append(time.seconds > 0 ? "infinity" : "-infinity");
         if (values.type() == Type::Date) return db::print_date(time, out);
         print_timestamp(wall_time(values, row), out);

@@ -4,6 +4,7 @@
 
 #include "copy/database/catalog.h"
 #include "copy/database/row_label.h"
+#include "values/exact_conventions.h"
 
 namespace decant::sqoop {
 namespace {
@@ -105,7 +106,7 @@ void Selection::apply_boundaries(const ImportOptions& options, copy::Source& sou
   bounds = bounds_of(values);
   if (options.incremental != Incremental::None) return;
   const auto literal = [&](const Value& value) {
-    return database->dialect().literal(value, copy::exact_conventions());
+    return database->dialect().literal(value, exact_conventions());
   };
   const std::string range = message("(({0}) >= {1} AND ({0}) <= {2} OR ({0}) IS NULL)", split_sql,
                                     literal(values.first), literal(values.second));

@@ -6,6 +6,7 @@
 #include "steps/database/write_table_options.h"
 #include "values/calendar.h"
 #include "values/conversion.h"
+#include "values/instants.h"
 
 namespace decant {
 namespace {
@@ -54,8 +55,7 @@ class TableOfRow {
 
  private:
   std::string partition(const Column& dates, size_t row) const {
-    const int64_t seconds = dates.type() == Type::Date ? floor_divide(dates.integer(row), 1000)
-                                                       : dates.timestamp(row).seconds;
+    const int64_t seconds = instant_at(dates, row).seconds;
     const CivilDate date = civil_from_days(floor_divide(zone_.to_local(seconds), kSecondsPerDay));
     const std::string month = message("{}_{:04}{:02}", target_.table, date.year, date.month);
     return by_day_ ? message("{}{:02}", month, date.day) : month;

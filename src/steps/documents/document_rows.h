@@ -57,7 +57,6 @@ class DocumentRows {
   void start_input(const Batch& input, StepContext& context);
   /// With `holds`, no row of the document goes out before its end, so that it can be rejected.
   void start_document(Origin origin, bool holds);
-  bool is_holding() const { return holds_; }
   void reject_document(const Error& error);
   void flush();
   void finish();

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "values/decimal.h"
+#include "values/instants.h"
 
 namespace decant {
 namespace {
@@ -127,7 +128,7 @@ void ParquetField::observe(const Column& values) {
   for (size_t row = 0; row < values.size(); ++row) {
     if (values.is_null(row)) continue;
     if (is_temporal(type_)) {
-      const Timestamp time = files::time_at(values, row);
+      const Timestamp time = instant_at(values, row);
       has_nanos_ = has_nanos_ || time.nanos % 1000 != 0;
       has_time_ =
           has_time_ || time.nanos != 0 || zone_.to_local(time.seconds) % kSecondsPerDay != 0;
@@ -163,7 +164,7 @@ Column ParquetField::stored(const Column& values) const {
   const files::StoredType type = column().type;
   ColumnBuilder times(type.type(), values.size());
   for (size_t row = 0; row < values.size(); ++row) {
-    Timestamp time = files::time_at(values, row);
+    Timestamp time = instant_at(values, row);
     // A date, or a time without a zone, is kept as if it were in UTC.
     if (type.kind != Kind::Instant) time.seconds = zone_.to_local(time.seconds);
     if (type.kind == Kind::Date && kettle_)
@@ -171,7 +172,7 @@ Column ParquetField::stored(const Column& values) const {
     if (values.is_null(row)) {
       times.append_null();
     } else {
-      files::append_time(time, times);
+      append_instant(time, times);
     }
   }
   return times.finish();

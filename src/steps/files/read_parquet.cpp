@@ -5,6 +5,7 @@
 #include "steps/files/input_files.h"
 #include "steps/files/text_options.h"
 #include "values/calendar.h"
+#include "values/instants.h"
 
 namespace decant {
 namespace {
@@ -56,13 +57,13 @@ void declare(ReadParquetOptions& parquet, Options& options) {
 Column on_local_clock(const Column& times, const Zone& zone) {
   ColumnBuilder moved(times.type(), times.size());
   for (size_t row = 0; row < times.size(); ++row) {
-    Timestamp time = files::time_at(times, row);
+    Timestamp time = instant_at(times, row);
     if (time > files::kStartOfTime && time < files::kEndOfTime)
       time.seconds = zone.from_local(time.seconds);
     if (times.is_null(row)) {
       moved.append_null();
     } else {
-      files::append_time(time, moved);
+      append_instant(time, moved);
     }
   }
   return moved.finish();
