@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "base/file_text.h"
+#include "base/line_ends.h"
 
 namespace decant {
 namespace {
@@ -69,7 +70,7 @@ Properties read_properties(const std::string& path, const std::string& charset) 
 }
 
 Properties parse_properties(std::string_view text) {
-  const auto lines = split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n");
+  const auto lines = split(with_line_feeds(text), "\n");
   Properties properties;
   for (size_t index = 0; index < lines.size(); ++index) {
     std::string line(skip_blanks(lines[index]));

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "base/cancellation.h"
+#include "base/environment.h"
 #include "base/file_text.h"
 #include "base/secrets.h"
 #include "db/database.h"
@@ -19,11 +20,6 @@ namespace decant::db {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-std::string environment(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr ? value : "";
-}
 
 bool is_variable(std::string_view text) {
   return text.starts_with("${") && text.find('}') == text.size() - 1;
@@ -54,7 +50,7 @@ std::string option_value(std::string_view text) {
 }
 
 void read_my_cnf(Address& address) {
-  const std::string path = environment("HOME") + "/.my.cnf";
+  const std::string path = environment_value("HOME") + "/.my.cnf";
   if (access(path.c_str(), R_OK) != 0) return;
   std::map<std::string, std::string> client;
   bool in_client = false;
@@ -173,11 +169,12 @@ void find_password(Address& address, const PasswordSources& sources, const std::
   std::string& password = address.password;
   if (is_variable(password)) refuse_unset_variable(password, "password");
   if (password.empty() && !sources.file.empty()) password = read_password_file(sources.file);
-  if (password.empty()) password = environment(sources.variable);
+  if (password.empty()) password = environment_value(sources.variable);
   // libpq reads ~/.pgpass by itself.
   if (password.empty() && address.driver == Driver::PostgreSql)
-    password = environment("PGPASSWORD");
-  if (password.empty() && address.driver == Driver::MySql) password = environment("MYSQL_PWD");
+    password = environment_value("PGPASSWORD");
+  if (password.empty() && address.driver == Driver::MySql)
+    password = environment_value("MYSQL_PWD");
   if (password.empty() && address.driver == Driver::MySql) read_my_cnf(address);
   const bool on_a_terminal = isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
   if (password.empty() && on_a_terminal && refuses_log_in(address, stop)) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/diagnostic.h"
+#include "base/line_ends.h"
 #include "values/unicode.h"
 
 namespace decant::files {
@@ -77,8 +78,7 @@ std::string property_line(std::string_view key, std::string_view value) {
 
 std::string property_comment(std::string_view text, std::string_view line_end) {
   std::string out;
-  for (const std::string& line :
-       split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n")) {
+  for (const std::string& line : split(with_line_feeds(text), "\n")) {
     if (out.empty() || !(line.starts_with('#') || line.starts_with('!'))) out += '#';
     for (const char16_t unit : to_utf16(line)) {
       out += unit > '~' ? unit_escape(unit) : std::string(1, static_cast<char>(unit));
@@ -98,8 +98,7 @@ std::vector<IniSection> parse_ini(std::string_view text) {
   };
   std::optional<size_t> current;
   int64_t number = 0;
-  for (const std::string& whole :
-       split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), "\n")) {
+  for (const std::string& whole : split(with_line_feeds(text), "\n")) {
     ++number;
     const std::string_view line = trim(whole);
     if (line.empty() || line.starts_with(';') || line.starts_with('#')) continue;

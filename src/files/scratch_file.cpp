@@ -5,27 +5,23 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "base/environment.h"
 
 namespace decant::files {
 namespace {
 
 constexpr size_t kBufferBytes = size_t{256} << 10;
 
-std::string scratch_folder() {
-  const char* folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != 0 ? folder : "/tmp";
-}
-
 [[noreturn]] void fail() {
   const int number = errno;
-  throw errno_error("cannot use a temporary file in " + scratch_folder(), number)
+  throw errno_error("cannot use a temporary file in " + temporary_folder(), number)
       .help("set TMPDIR to a folder that has room");
 }
 
 }  // namespace
 
 ScratchFile::ScratchFile() {
-  std::string name = scratch_folder() + "/decant-XXXXXX";
+  std::string name = temporary_folder() + "/decant-XXXXXX";
   file_ = Descriptor(::mkostemp(name.data(), O_CLOEXEC));
   if (!file_.is_open()) fail();
   ::unlink(name.c_str());

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "files/deflate.h"
+#include "files/little_endian.h"
 
 namespace decant::files {
 namespace {
@@ -16,23 +17,8 @@ constexpr uint64_t kMostEntriesWithoutZip64 = 0xFFFF;
 constexpr size_t kLongestName = 0xFFFF;
 constexpr int kZip64Version = 45;
 
-/// A record of PKWARE's APPNOTE, whose numbers are little-endian.
-class Record {
- public:
-  explicit Record(uint32_t signature) { add(4, signature); }
-  Record& add(int width, uint64_t value) {
-    for (int i = 0; i < width; ++i) bytes_ += static_cast<char>(value >> (8 * i));
-    return *this;
-  }
-  Record& add(std::string_view text) {
-    bytes_ += text;
-    return *this;
-  }
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
-};
+/// Starts a record of PKWARE's APPNOTE.
+Packer record_of(uint32_t signature) { return Packer().add(4, signature); }
 
 uint32_t dos_time(int64_t millis) {
   constexpr int64_t kEarly1980 = 315'619'200;
@@ -50,7 +36,7 @@ struct Entry {
   uint64_t offset = 0;
   uint64_t checksum = 0;
 
-  Record& describe(Record& record, bool large) const {
+  Packer& describe(Packer& record, bool large) const {
     constexpr int kSizesFollowAndUtf8 = 0x0808;
     record.add(2, large ? kZip64Version : 20).add(2, kSizesFollowAndUtf8);
     return record.add(2, Z_DEFLATED).add(4, time);
@@ -72,7 +58,7 @@ class ZipWriter::State {
     }
     end_entry();
     entry_ = {std::move(name), dos_time(modified_millis), written_};
-    Record header(0x04034b50);
+    Packer header = record_of(0x04034b50);
     entry_.describe(header, false).add(4, 0).add(8, 0);
     put(header.add(2, entry_.name.size()).add(2, 0).add(entry_.name).bytes());
     deflater_.emplace(*archive_, kBareDeflate, level_);
@@ -92,13 +78,13 @@ class ZipWriter::State {
     put(directory_);
     const uint64_t end = written_;
     if (end >= kSeeZip64 || count >= kMostEntriesWithoutZip64) {
-      Record record(0x06064b50);
+      Packer record = record_of(0x06064b50);
       record.add(8, 44).add(2, kZip64Version).add(2, kZip64Version).add(8, 0);
       put(record.add(8, count).add(8, count).add(8, end - start).add(8, start).bytes());
-      put(Record(0x07064b50).add(4, 0).add(8, end).add(4, 1).bytes());
+      put(record_of(0x07064b50).add(4, 0).add(8, end).add(4, 1).bytes());
     }
     const uint64_t listed = std::min(count, kMostEntriesWithoutZip64);
-    Record record(0x06054b50);
+    Packer record = record_of(0x06054b50);
     record.add(4, 0).add(2, listed).add(2, listed).add(4, std::min(end - start, kSeeZip64));
     put(record.add(4, std::min(start, kSeeZip64)).add(2, 0).bytes());
     archive_->close();
@@ -113,10 +99,10 @@ class ZipWriter::State {
     deflater_.reset();
     written_ += packed;
     const int width = std::max(size, packed) >= kSeeZip64 ? 8 : 4;
-    put(Record(0x08074b50).add(4, entry_.checksum).add(width, packed).add(width, size).bytes());
+    put(record_of(0x08074b50).add(4, entry_.checksum).add(width, packed).add(width, size).bytes());
 
     const bool large = width == 8 || entry_.offset >= kSeeZip64;
-    Record listing(0x02014b50);
+    Packer listing = record_of(0x02014b50);
     entry_.describe(listing.add(2, kZip64Version), large).add(4, entry_.checksum);
     listing.add(4, large ? kSeeZip64 : packed).add(4, large ? kSeeZip64 : size);
     listing.add(2, entry_.name.size()).add(2, large ? 28 : 0);

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/environment.h"
 #include "base/home.h"
 #include "plugins/host.h"
 #include "plugins/plugin_step.h"
@@ -124,8 +125,7 @@ Plugin load(const std::string& file) {
 }
 
 std::set<fs::path> library_files() {
-  const char* listed = std::getenv("DECANT_PLUGINS");
-  std::vector<std::string> places = split(listed != nullptr ? listed : "", ":");
+  std::vector<std::string> places = split(environment_value("DECANT_PLUGINS"), ":");
   std::erase(places, "");
   std::error_code unreadable;
   const std::optional<std::string> home = home_folder();

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/kettle_password.h"
-#include "base/secrets.h"
 #include "sdk/scope.h"
 
 namespace decant::plugins {
@@ -137,11 +136,8 @@ std::optional<std::string> Values::text(std::string_view path, const Scope& scop
       return std::string(slot->declared->choices[static_cast<size_t>(slot->choice)].yaml);
     case DECANT_PATH:
       return slot->text.empty() ? "" : scope.path(slot->text);
-    case DECANT_PASSWORD: {
-      std::string password = reveal_password(scope.resolve(slot->text));
-      remember_secret(password);
-      return password;
-    }
+    case DECANT_PASSWORD:
+      return reveal_password(scope.resolve(slot->text));
     case DECANT_LIST:
       return std::nullopt;
     default:

@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "base/diagnostic.h"
+#include "base/environment.h"
 
 namespace decant {
 namespace {
@@ -106,10 +107,7 @@ SpillFile::~SpillFile() {
 }
 
 void SpillFile::open() {
-  if (folder_.empty()) {
-    const char* named = std::getenv("TMPDIR");
-    folder_ = named != nullptr && *named != '\0' ? named : "/tmp";
-  }
+  if (folder_.empty()) folder_ = temporary_folder();
   std::string path = folder_ + "/decant-XXXXXX";
   descriptor_ = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor_ < 0) throw errno_error("cannot make a temporary file in " + folder_, errno);

@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/line_ends.h"
 #include "entries/numbered_arguments.h"
 #include "entries/own_log.h"
 #include "files/descriptor.h"
@@ -182,7 +183,7 @@ std::vector<Words> plan_runs(const ShellOptions& options, const Result& result,
 std::string script_text(const ShellOptions& options, const Scope& scope) {
   const std::string text =
       scope.conventions().kettle ? scope.resolve(options.script) : options.script.raw;
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  return with_line_feeds(text);
 }
 
 bool deletes_files(const std::string& script) {

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -11,6 +10,7 @@
 #include <thread>
 
 #include "base/cancellation.h"
+#include "base/environment.h"
 #include "base/file_text.h"
 #include "base/hex.h"
 #include "files/paths.h"
@@ -35,14 +35,12 @@ milliseconds uptime() {
 /// The same only for processes that know each other by the same ids.
 const std::string& machine() {
   static const std::string name = [] {
-    std::array<char, 64> host{};
-    ::gethostname(host.data(), host.size() - 1);
     std::string space = random_hex(4);
     quietly([&] {
       space = read_whole_file("/proc/sys/kernel/random/boot_id") +
               std::filesystem::read_symlink("/proc/self/ns/pid").native();
     });
-    return message("{}-{:x}", host.data(), std::hash<std::string>()(space));
+    return message("{}-{:x}", host_name().substr(0, 63), std::hash<std::string>()(space));
   }();
   return name;
 }

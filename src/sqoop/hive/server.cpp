@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "db/credentials.h"
 #include "engine/run.h"
 #include "files/hdfs/settings.h"
@@ -9,15 +10,10 @@
 namespace decant::sqoop {
 namespace {
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 CommandLine::Values hive_site(const CommandLine& line) {
-  const std::string home = line.value("hive-home").value_or(environment("HIVE_HOME"));
+  const std::string home = line.value("hive-home").value_or(environment_value("HIVE_HOME"));
   for (const std::string& folder :
-       {environment("HIVE_CONF_DIR"), home.empty() ? "" : home + "/conf"}) {
+       {environment_value("HIVE_CONF_DIR"), home.empty() ? "" : home + "/conf"}) {
     const std::string path = folder + "/hive-site.xml";
     if (!folder.empty() && std::filesystem::exists(path)) return files::hdfs::read_site_file(path);
   }
@@ -46,7 +42,7 @@ std::string url_in(const CommandLine::Values& site) {
 
 db::Address find_server(const CommandLine& line, const graph::Project& project) {
   if (line.has("hs2-url")) return db::parse_url(line.text("hs2-url"));
-  const std::string named = environment("DECANT_HIVE_URL");
+  const std::string named = environment_value("DECANT_HIVE_URL");
   if (!named.empty()) return db::parse_url(named);
   for (const graph::Connection& connection : project.connections) {
     if (equals_ignoring_case(connection.name, "hive"))
@@ -69,8 +65,8 @@ db::Address hive_address(const CommandLine& line, const Session& session) {
   if (line.has("hs2-user")) address.user = line.text("hs2-user");
   if (line.has("hs2-password")) address.password = line.text("hs2-password");
   // Sqoop's `hive` command runs as this user.
-  if (address.user.empty()) address.user = environment("HADOOP_USER_NAME");
-  if (address.user.empty()) address.user = environment("USER");
+  if (address.user.empty()) address.user = environment_value("HADOOP_USER_NAME");
+  if (address.user.empty()) address.user = environment_value("USER");
   db::find_password(address, {.variable = "DECANT_HIVE_PASSWORD"}, session.stop);
   return address;
 }

@@ -1,3 +1,4 @@
+#include "base/line_ends.h"
 #include "script/process.h"
 #include "sdk/siblings.h"
 #include "sdk/step.h"
@@ -129,7 +130,7 @@ class RunProcess : public Step {
 
   std::string joined_lines(std::string_view bytes, const Conventions& conventions) const {
     std::string text = decode_text(bytes, conventions.charset);
-    text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+    text = with_line_feeds(text);
     if (text.ends_with('\n')) text.pop_back();
     // Kettle drops the empty lines at the start.
     if (conventions.kettle) text.erase(0, text.find_first_not_of('\n'));

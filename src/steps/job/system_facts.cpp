@@ -9,6 +9,7 @@
 #include <array>
 #include <ctime>
 
+#include "base/environment.h"
 #include "base/file_text.h"
 #include "base/ordered_work.h"
 #include "base/version.h"
@@ -171,12 +172,6 @@ void add_previous_result(Facts& facts) {
     add(std::string("lines ") + what,
         [member](const Result& result) { return result.counts.*member; });
   }
-}
-
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
 }
 
 std::string ip_address() {

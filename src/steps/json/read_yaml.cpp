@@ -1,3 +1,4 @@
+#include "base/line_ends.h"
 #include "steps/documents/document_input.h"
 #include "steps/json/json_records.h"
 #include "steps/json/yaml_values.h"
@@ -62,7 +63,7 @@ std::string text_of(Document document, const Scope& scope) {
         .help(R"(check that it was written to its end, or set "skip_empty_files: true")");
   }
   // YAML takes a carriage return for a line end, and the parser does not.
-  return replace_all(replace_all(text.view(), "\r\n", "\n"), "\r", "\n");
+  return with_line_feeds(text.view());
 }
 
 class ReadYaml : public DocumentInput {
