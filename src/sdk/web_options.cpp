@@ -1,6 +1,7 @@
 #include "sdk/web_options.h"
 
 #include "base/kettle_password.h"
+#include "sdk/whole_number.h"
 
 namespace decant {
 
@@ -19,10 +20,7 @@ void declare_timeouts(Timeouts& timeouts, std::string_view connect_tag, std::str
 net::LinkSettings link_of(const Timeouts& timeouts, const Scope& scope) {
   const auto apply = [&](const Text& text, std::chrono::milliseconds& setting) {
     constexpr int64_t kLongest = 2'000'000'000;
-    // Kettle takes what is not a number for none.
-    const int64_t millis = scope.conventions().kettle
-                               ? parse_integer(scope.resolve(text)).value_or(0)
-                               : scope.resolve_integer(text, 0, "the time-out");
+    const int64_t millis = whole_number(text, 0, "the time-out", scope);
     if (millis > 0) setting = std::chrono::milliseconds(std::min(millis, kLongest));
   };
   net::LinkSettings link;

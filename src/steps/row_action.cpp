@@ -89,13 +89,6 @@ std::string FieldText::of(const Batch& batch, size_t row) const {
   return value.type() == Type::Binary ? value.text() : printer_->print(value);
 }
 
-Field added_field(std::string name, Type type, const BindContext& context, int kettle_length) {
-  Field field = make_field(std::move(name), type, context.conventions());
-  if (context.conventions().kettle && kettle_length >= 0) field.format.length = kettle_length;
-  field.origin = context.name();
-  return field;
-}
-
 void refuse_unpublished(const std::string& path, StepContext& context) {
   if (path.empty() || context.siblings().await_files()) return;
   if (!context.staging().has_opened(path)) return;

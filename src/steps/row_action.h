@@ -26,9 +26,6 @@ class FieldText {
   std::optional<TextPrinter> printer_;
 };
 
-/// A new field of this step's. One without a name is left out by `act_on_each_row`.
-Field added_field(std::string name, Type type, const BindContext& context, int kettle_length = -1);
-
 /// Waits for the files of earlier steps. Throws for one that another branch of this run writes.
 void refuse_unpublished(const std::string& path, StepContext& context);
 
@@ -36,6 +33,7 @@ void refuse_unpublished(const std::string& path, StepContext& context);
 using RowAction = std::function<std::vector<Value>(const Batch&, size_t row, StepContext&)>;
 
 /// Without an error hop, no row after a failed one is acted on. `code` is Kettle's for that hop.
+/// An added field without a name is left out.
 Bound act_on_each_row(const BindContext& context, std::vector<Field> added, std::string code,
                       RowAction action);
 

@@ -3,6 +3,7 @@
 #include "base/cancellation.h"
 #include "db/database.h"
 #include "sdk/entry.h"
+#include "sdk/whole_number.h"
 
 namespace decant {
 namespace {
@@ -49,9 +50,7 @@ void run(const CheckConnectionsOptions& options, EntryContext& context, Result& 
   for (const Checked& each : options.connections) {
     try {
       const auto database = context.connect(each.connection);
-      const int64_t hold = context.conventions().kettle
-                               ? parse_integer(context.resolve(each.hold)).value_or(0)
-                               : context.resolve_integer(each.hold, 0, "the time to hold");
+      const int64_t hold = whole_number(each.hold, 0, "the time to hold", context);
       const int64_t millis = std::clamp<int64_t>(hold, 0, 1'000'000) * static_cast<int>(each.unit);
       sleep_unless_stopped(std::chrono::milliseconds(millis), context.stop());
     } catch (Error& error) {

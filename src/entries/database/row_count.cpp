@@ -2,8 +2,10 @@
 
 #include "base/cancellation.h"
 #include "db/rows/row_statements.h"
+#include "options/switched_text.h"
 #include "sdk/entry.h"
 #include "sdk/unset_variables.h"
+#include "sdk/whole_number.h"
 
 namespace decant {
 namespace {
@@ -32,27 +34,6 @@ struct WaitOptions : RowCountOptions {
   bool succeed_on_timeout = false;
 };
 
-/// Kettle keeps a query that is switched off.
-CustomOption query_option(Text& sql) {
-  const auto read = [&sql](const Node& node, Syntax syntax) {
-    if (syntax == Syntax::Yaml) {
-      sql = node.text;
-    } else if (node.flag_at("is_custom_sql")) {
-      sql = node.text_at("custom_sql");
-      if (sql.empty()) throw Error("missing_option", "the entry has no query");
-    }
-  };
-  const auto write = [&sql](Node& node, Syntax syntax) {
-    if (syntax == Syntax::Kettle) {
-      node.add_at("is_custom_sql", sql.empty() ? "N" : "Y");
-      node.add_at("custom_sql", sql.raw);
-    } else if (!sql.empty()) {
-      node = Node::scalar("", sql.raw);
-    }
-  };
-  return {read, write, R"({"type":"string"})"};
-}
-
 void declare_count(RowCountOptions& count, Options& options) {
   options.text(count.table, "table").xml("tablename").role(Role::Table).help("The table to count.");
   options.text(count.connection, "connection")
@@ -60,7 +41,7 @@ void declare_count(RowCountOptions& count, Options& options) {
       .required()
       .help("A connection's name, or a URL.");
   options.text(count.schema, "schema").xml("schemaname").role(Role::Schema).help("Its schema.");
-  options.custom("sql", query_option(count.sql))
+  options.custom("sql", switched_text(count.sql.raw, "is_custom_sql", "custom_sql"))
       .xml("")
       .role(Role::Sql)
       .help("A query whose rows are counted instead.");
@@ -77,6 +58,11 @@ void declare_count(RowCountOptions& count, Options& options) {
       .xml("clear_result_rows")
       .help("With a query, first drops the rows that the result has.");
   options.passes_over("is_custom_sql|custom_sql");
+  options.after_kettle([&count](const Node& entry) {
+    if (entry.flag_at("is_custom_sql") && count.sql.empty()) {
+      throw Error("missing_option", "the entry has no query");
+    }
+  });
 }
 
 void declare_check(RowCountOptions& count, Options& options) {
@@ -101,12 +87,6 @@ void declare_wait(WaitOptions& wait, Options& options) {
   options.flag(wait.succeed_on_timeout, "succeed_on_timeout")
       .xml("success_on_timeout")
       .help("Succeeds when the time is up, too.");
-}
-
-/// Kettle takes a number that it cannot read for the usual one.
-int64_t whole_number(const Text& text, int64_t usual, std::string_view what, const Scope& scope) {
-  if (scope.conventions().kettle) return parse_integer(scope.resolve(text)).value_or(usual);
-  return scope.resolve_integer(text, usual, what);
 }
 
 bool passes(const RowCountOptions& options, int64_t rows, const Scope& scope) {

@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "sdk/entry.h"
+#include "sdk/whole_number.h"
 
 namespace decant {
 namespace {
@@ -23,10 +24,7 @@ void declare(DelayOptions& delay, Options& options) {
 }
 
 void run(const DelayOptions& options, EntryContext& context, Result& result) {
-  // Kettle takes what is not a number for 0.
-  const int64_t time = context.conventions().kettle
-                           ? parse_integer(context.resolve(options.time)).value_or(0)
-                           : context.resolve_integer(options.time, 0, "the time");
+  const int64_t time = whole_number(options.time, 0, "the time", context);
   const int64_t seconds = std::clamp<int64_t>(time, 0, kLongest) * static_cast<int>(options.unit);
   context.log().basic("Waiting for " + counted(seconds, "second"));
   sleep_unless_stopped(std::chrono::seconds(seconds), context.stop());

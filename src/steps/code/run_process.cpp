@@ -2,6 +2,7 @@
 #include "script/process.h"
 #include "sdk/siblings.h"
 #include "sdk/step.h"
+#include "steps/added_field.h"
 #include "values/conversion.h"
 #include "values/unicode.h"
 
@@ -61,10 +62,8 @@ class RunProcess : public Step {
       const std::string name = context.resolve(names[i]);
       if (name.empty()) continue;
       const bool is_status = i == 2;
-      Field field = make_field(name, is_status ? Type::Integer : Type::String, conventions);
-      if (conventions.kettle) field.format.length = is_status ? 10 : 100;
-      field.origin = context.name();
-      output.add(field);
+      output.add(added_field(name, is_status ? Type::Integer : Type::String, context,
+                             is_status ? 10 : 100));
       wanted_.push_back(i);
     }
     output_ = share(std::move(output));

@@ -4,6 +4,7 @@
 #include "db/parameters.h"
 #include "db/rows/attempt.h"
 #include "db/rows/staged_rows.h"
+#include "options/injection_keys.h"
 #include "sdk/row_writer.h"
 #include "steps/database/table_options.h"
 
@@ -79,7 +80,7 @@ void declare_mysql(BulkOptions& load, Options& options) {
   options.flag(load.ignore, "ignore")
       .injected("USE_IGNORE_CLAUSE")
       .help("MySQL's IGNORE: such a row is dropped, and a value that does not fit is changed.");
-  inject(options, {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}});
+  name_injection_keys(options, {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}});
   options.passes_over("fifo_file_name|encoding|delimiter|enclosure|escape_char|bulk_size|local");
 }
 

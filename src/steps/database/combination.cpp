@@ -1,4 +1,5 @@
 #include "db/rows/key_lookup.h"
+#include "options/injection_keys.h"
 #include "spill/key_table.h"
 #include "steps/database/keyed_writer.h"
 #include "steps/database/table_options.h"
@@ -26,7 +27,7 @@ struct CombinationOptions {
 
 void declare_part(ColumnOptions& key, Options& options) {
   declare_natural_key(key, options);
-  inject(options, {{"column", "KEY_LOOKUP"}, {"field", "KEY_FIELDS"}});
+  name_injection_keys(options, {{"column", "KEY_LOOKUP"}, {"field", "KEY_FIELDS"}});
 }
 
 void declare(CombinationOptions& combination, Options& options) {
@@ -57,8 +58,9 @@ void declare(CombinationOptions& combination, Options& options) {
       .injected("PRELOAD_CACHE")
       .help("Takes the lowest key where the table holds a combination twice.");
   declare_commit_size(combination.commit_size, options).absent("0").injected("COMMIT_SIZE");
-  inject(options,
-         {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}, {"connection", "CONNECTIONNAME"}});
+  name_injection_keys(
+      options,
+      {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}, {"connection", "CONNECTIONNAME"}});
   options.passes_over("cache_size");
 }
 

@@ -1,3 +1,4 @@
+#include "options/injection_keys.h"
 #include "steps/database/table_changes.h"
 #include "steps/database/table_options.h"
 
@@ -12,10 +13,10 @@ struct DeleteOptions {
 
 void declare_delete_key(KeyOptions& key, Options& options) {
   declare_key(key, options);
-  inject(options, {{"column", "TABLE_NAME_FIELD"},
-                   {"field", "STREAM_FIELDNAME_1"},
-                   {"test", "COMPARATOR"},
-                   {"upper_field", "STREAM_FIELDNAME_2"}});
+  name_injection_keys(options, {{"column", "TABLE_NAME_FIELD"},
+                                {"field", "STREAM_FIELDNAME_1"},
+                                {"test", "COMPARATOR"},
+                                {"upper_field", "STREAM_FIELDNAME_2"}});
 }
 
 void declare(DeleteOptions& deletion, Options& options) {
@@ -25,7 +26,7 @@ void declare(DeleteOptions& deletion, Options& options) {
       .required()
       .help("How the rows to delete are found.");
   declare_commit_size(deletion.commit_size, options).absent("0").injected("COMMIT_SIZE");
-  inject(
+  name_injection_keys(
       options,
       {{"table", "TARGET_TABLE"}, {"schema", "TARGET_SCHEMA"}, {"connection", "CONNECTIONNAME"}});
 }

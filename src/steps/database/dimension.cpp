@@ -1,3 +1,4 @@
+#include "options/injection_keys.h"
 #include "sdk/logged_run.h"
 #include "sdk/transactions.h"
 #include "steps/database/dimension_versions.h"
@@ -56,7 +57,8 @@ struct DimensionOptions {
 
 void declare_part(ColumnOptions& key, Options& options) {
   declare_natural_key(key, options);
-  inject(options, {{"column", "KEY_DATABASE_FIELDNAME"}, {"field", "KEY_STREAM_FIELDNAME"}});
+  name_injection_keys(options,
+                      {{"column", "KEY_DATABASE_FIELDNAME"}, {"field", "KEY_STREAM_FIELDNAME"}});
 }
 
 void declare_attribute(AttributeOptions& attribute, Options& options) {
@@ -171,7 +173,7 @@ void declare(DimensionOptions& dimension, Options& options) {
           "Without `update`, reads the table into memory, where case counts and NULL matches "
           "NULL.");
   declare_commit_size(dimension.commit_size, options).absent("0").injected("COMMIT_SIZE");
-  inject(
+  name_injection_keys(
       options,
       {{"table", "TARGET_TABLE"}, {"schema", "TARGET_SCHEMA"}, {"connection", "CONNECTION_NAME"}});
   options.passes_over("useBatch");

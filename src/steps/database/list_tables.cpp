@@ -1,4 +1,5 @@
 #include "db/session.h"
+#include "options/injection_keys.h"
 #include "sdk/database_link.h"
 #include "sdk/step.h"
 #include "sdk/transactions.h"
@@ -40,7 +41,7 @@ void declare(ListOptions& list, Options& options) {
     return options.flag(member, key).xml(tag).injected(injected);
   };
   declare_connection(list.connection, options);
-  inject(options, {{"connection", "CONNECTIONNAME"}});
+  name_injection_keys(options, {{"connection", "CONNECTIONNAME"}});
   text(list.schema, "schema", "schemaname", "SCHEMANAME")
       .role(Role::Schema)
       .help("Lists only this one.");

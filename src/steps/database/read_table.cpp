@@ -4,6 +4,7 @@
 #include "sdk/database_link.h"
 #include "sdk/step.h"
 #include "sdk/unset_variables.h"
+#include "sdk/whole_number.h"
 #include "steps/database/table_options.h"
 
 namespace decant {
@@ -174,9 +175,7 @@ Bound bind(const ReadTableOptions& options, BindContext& context) {
   if (options.each_row && options.parameters_from.empty() && !kettle) {
     throw Error("missing_option", "`each_row` needs `parameters_from`");
   }
-  // Kettle takes a limit that it cannot read for none.
-  const int64_t limit = kettle ? parse_integer(context.resolve(options.limit)).value_or(0)
-                               : context.resolve_integer(options.limit, 0, "the limit");
+  const int64_t limit = whole_number(options.limit, 0, "the limit", context);
   return {nullptr, std::make_unique<ReadTable>(options, std::max<int64_t>(limit, 0))};
 }
 

@@ -1,4 +1,5 @@
 #include "files/volume.h"
+#include "options/injection_keys.h"
 #include "sdk/row_writer.h"
 #include "steps/database/command.h"
 #include "steps/database/table_options.h"
@@ -42,11 +43,11 @@ void declare(SqlFieldOptions& sql, Options& options) {
           "The most rows to a commit. A statement that does more than change rows commits at "
           "once.");
   declare_count_fields(sql.counts, options);
-  inject(options, {{"connection", "CONNECTION_NAME"},
-                   {"updated_field", "UPDATE_STATS"},
-                   {"inserted_field", "INSERT_STATS"},
-                   {"deleted_field", "DELETE_STATS"},
-                   {"read_field", "READ_STATS"}});
+  name_injection_keys(options, {{"connection", "CONNECTION_NAME"},
+                                {"updated_field", "UPDATE_STATS"},
+                                {"inserted_field", "INSERT_STATS"},
+                                {"deleted_field", "DELETE_STATS"},
+                                {"read_field", "READ_STATS"}});
 }
 
 struct SqlFieldPlan {

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "options/injection_keys.h"
 #include "steps/database/table_changes.h"
 #include "steps/database/table_options.h"
 #include "values/comparison.h"
@@ -23,16 +24,16 @@ struct SynchronizeOptions {
 
 void declare_synchronize_key(KeyOptions& key, Options& options) {
   declare_key(key, options);
-  inject(options, {{"column", "TABLE_FIELD"},
-                   {"field", "STREAM_FIELD1"},
-                   {"test", "COMPARATOR"},
-                   {"upper_field", "STREAM_FIELD2"}});
+  name_injection_keys(options, {{"column", "TABLE_FIELD"},
+                                {"field", "STREAM_FIELD1"},
+                                {"test", "COMPARATOR"},
+                                {"upper_field", "STREAM_FIELD2"}});
 }
 
 void declare_column(ColumnOptions& column, Options& options) {
   declare_updated_column(column, options);
-  inject(options,
-         {{"column", "UPDATE_TABLE_FIELD"}, {"field", "STREAM_FIELD"}, {"update", "UPDATE"}});
+  name_injection_keys(
+      options, {{"column", "UPDATE_TABLE_FIELD"}, {"field", "STREAM_FIELD"}, {"update", "UPDATE"}});
 }
 
 void declare(SynchronizeOptions& sync, Options& options) {
@@ -74,8 +75,9 @@ void declare(SynchronizeOptions& sync, Options& options) {
       .help("The field that does.");
   declare_commit_size(sync.commit_size, options).absent("0").injected("COMMIT_SIZE");
   // The misspelt key is Kettle's.
-  inject(options,
-         {{"table", "TABLE_NAME"}, {"schema", "SHEMA_NAME"}, {"connection", "CONNECTION_NAME"}});
+  name_injection_keys(
+      options,
+      {{"table", "TABLE_NAME"}, {"schema", "SHEMA_NAME"}, {"connection", "CONNECTION_NAME"}});
   options.passes_over("use_batch");
 }
 

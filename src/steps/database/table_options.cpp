@@ -66,15 +66,6 @@ Option& declare_commit_size(Text& size, Options& options) {
           "when that is.");
 }
 
-void inject(Options& options,
-            std::initializer_list<std::pair<std::string_view, std::string_view>> key_by_option) {
-  for (const auto& option : options.all()) {
-    for (const auto& [name, key] : key_by_option) {
-      if (option->facts().key == name) option->injected(key);
-    }
-  }
-}
-
 void declare_written_column(ColumnOptions& column, Options& options) {
   options.text(column.column, "column").xml("name").required().help("The table's column.");
   options.input_field(column.field, "field")

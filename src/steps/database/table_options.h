@@ -23,10 +23,6 @@ void declare_table(TableOptions& table, Options& options, std::string_view table
                    std::string_view schema_tag = "schema");
 Option& declare_commit_size(Text& size, Options& options);
 
-/// Gives the options that a shared function declared their keys in metadata injection.
-void inject(Options& options,
-            std::initializer_list<std::pair<std::string_view, std::string_view>> key_by_option);
-
 /// One condition of a step that finds rows by keys, under Kettle's <key>.
 struct KeyOptions {
   std::string column;

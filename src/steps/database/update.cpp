@@ -1,3 +1,4 @@
+#include "options/injection_keys.h"
 #include "steps/database/table_changes.h"
 #include "steps/database/table_options.h"
 #include "steps/rows/new_fields.h"
@@ -17,15 +18,15 @@ struct UpdateOptions {
 
 void declare_update_key(KeyOptions& key, Options& options) {
   declare_key(key, options);
-  inject(options, {{"column", "KEY_LOOKUP"},
-                   {"field", "KEY_STREAM"},
-                   {"test", "KEY_CONDITION"},
-                   {"upper_field", "KEY_STREAM2"}});
+  name_injection_keys(options, {{"column", "KEY_LOOKUP"},
+                                {"field", "KEY_STREAM"},
+                                {"test", "KEY_CONDITION"},
+                                {"upper_field", "KEY_STREAM2"}});
 }
 
 void declare_column(ColumnOptions& column, Options& options) {
   declare_written_column(column, options);
-  inject(options, {{"column", "UPDATE_LOOKUP"}, {"field", "UPDATE_STREAM"}});
+  name_injection_keys(options, {{"column", "UPDATE_LOOKUP"}, {"field", "UPDATE_STREAM"}});
 }
 
 void declare(UpdateOptions& update, Options& options) {
@@ -49,8 +50,9 @@ void declare(UpdateOptions& update, Options& options) {
       .injected("SKIP_LOOKUP")
       .help("Updates without looking first, so it notices neither a missing nor an equal row.");
   declare_commit_size(update.commit_size, options).absent("0").injected("COMMIT_SIZE");
-  inject(options,
-         {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}, {"connection", "CONNECTIONNAME"}});
+  name_injection_keys(
+      options,
+      {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}, {"connection", "CONNECTIONNAME"}});
   options.passes_over("use_batch");
 }
 

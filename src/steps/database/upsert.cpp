@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "options/injection_keys.h"
 #include "sdk/row_writer.h"
 #include "steps/database/table_options.h"
 
@@ -18,14 +19,15 @@ struct UpsertStepOptions {
 
 void declare_upsert_key(KeyOptions& key, Options& options) {
   declare_key(key, options);
-  inject(options,
-         {{"column", "KEY_LOOKUP"}, {"field", "KEY_STREAM"}, {"upper_field", "KEY_STREAM2"}});
+  name_injection_keys(
+      options, {{"column", "KEY_LOOKUP"}, {"field", "KEY_STREAM"}, {"upper_field", "KEY_STREAM2"}});
 }
 
 void declare_column(ColumnOptions& column, Options& options) {
   declare_updated_column(column, options);
-  inject(options,
-         {{"column", "UPDATE_LOOKUP"}, {"field", "UPDATE_STREAM"}, {"update", "UPDATE_FLAG"}});
+  name_injection_keys(
+      options,
+      {{"column", "UPDATE_LOOKUP"}, {"field", "UPDATE_STREAM"}, {"update", "UPDATE_FLAG"}});
 }
 
 void declare(UpsertStepOptions& upsert, Options& options) {
@@ -43,7 +45,8 @@ void declare(UpsertStepOptions& upsert, Options& options) {
       .xml("update_bypassed")
       .help("Leaves the rows that are there as they are.");
   declare_commit_size(upsert.commit_size, options).absent("0").injected("COMMIT_SIZE");
-  inject(options, {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}, {"insert_only", "DO_NOT"}});
+  name_injection_keys(
+      options, {{"table", "TABLE_NAME"}, {"schema", "SCHEMA_NAME"}, {"insert_only", "DO_NOT"}});
 }
 
 std::vector<db::UpsertField> bind_fields(const UpsertStepOptions& options,

@@ -3,6 +3,7 @@
 
 #include "sdk/row_writer.h"
 #include "sdk/stand_ins.h"
+#include "steps/added_field.h"
 #include "steps/database/write_table_options.h"
 #include "values/calendar.h"
 #include "values/conversion.h"
@@ -190,10 +191,7 @@ Bound bind(const WriteTableOptions& options, BindContext& context) {
   plan.ignores_errors = options.ignore_errors && !plan.kettle_would_batch && !plan.has_error_hop;
   Schema output = *context.input();
   if (plan.returns_keys) {
-    Field key =
-        make_field(context.resolve(options.key_field), Type::Integer, context.conventions());
-    key.origin = context.name();
-    output.add(std::move(key));
+    output.add(added_field(context.resolve(options.key_field), Type::Integer, context));
   }
   plan.output = share(std::move(output));
   if (!context.input_was_empty()) bind_columns(options, context, plan);

@@ -1,5 +1,8 @@
 #include "steps/database/write_table_options.h"
 
+#include "options/injection_keys.h"
+#include "options/switched_text.h"
+
 namespace decant {
 namespace {
 
@@ -9,31 +12,9 @@ constexpr Choice kPeriods[] = {{Period::Month, "month", "N"}, {Period::Day, "day
 
 const char* yes_or_no(bool flag) { return flag ? "Y" : "N"; }
 
-/// A text that Kettle keeps beside a flag that switches it on. In YAML, giving it is enough.
-CustomOption switched_text(Text& text, const char* flag_tag, const char* text_tag) {
-  const auto read = [=, &text](const Node& node, Syntax syntax) {
-    if (syntax == Syntax::Kettle) {
-      text = node.flag_at(flag_tag) ? node.text_at(text_tag) : "";
-    } else if (node.children.empty()) {
-      text = node.text;
-    } else {
-      throw Error("bad_option", "\"{}\" takes the name of one field", node.name);
-    }
-  };
-  const auto write = [=, &text](Node& node, Syntax syntax) {
-    if (syntax == Syntax::Kettle) {
-      node.add_at(flag_tag, yes_or_no(!text.empty()));
-      node.add_at(text_tag, text.raw);
-    } else if (!text.empty()) {
-      node = Node::scalar("", text.raw);
-    }
-  };
-  return {read, write, R"({"type":"string"})"};
-}
-
 CustomOption partition_field(WriteTableOptions& write) {
   CustomOption option =
-      switched_text(write.partition_field, "partitioning_enabled", "partitioning_field");
+      switched_text(write.partition_field.raw, "partitioning_enabled", "partitioning_field");
   option.write = [&write, write_text = option.write](Node& node, Syntax syntax) {
     write_text(node, syntax);
     if (syntax == Syntax::Yaml) return;
@@ -116,7 +97,7 @@ void declare_write_table(WriteTableOptions& write, Options& options) {
       .help("Kettle's batch mode, which switches `ignore_errors` off. Loads are bulk either way.");
   options
       .custom("table_field",
-              switched_text(write.table_field, "tablename_in_field", "tablename_field"))
+              switched_text(write.table_field.raw, "tablename_in_field", "tablename_field"))
       .xml("")
       .help("The field that names the table of each row.");
   options.flag(write.write_table_field, "write_table_field")
@@ -131,11 +112,11 @@ void declare_write_table(WriteTableOptions& write, Options& options) {
       .forgiving()
       .absent("N")
       .help("The period that each of those tables holds.");
-  options.custom("key_field", switched_text(write.key_field, "return_keys", "return_field"))
+  options.custom("key_field", switched_text(write.key_field.raw, "return_keys", "return_field"))
       .xml("")
       .help("A new field for the key that the server generates for each row.");
   declare_commit_size(write.commit_size, options).injected("COMMIT_SIZE");
-  inject(options, {{"table", "TARGET_TABLE"}, {"schema", "TARGET_SCHEMA"}});
+  name_injection_keys(options, {{"table", "TARGET_TABLE"}, {"schema", "TARGET_SCHEMA"}});
   options.after_kettle([&write](const Node& step) { refuse_unfinished(write, step); });
   options.passes_over(
       "specify_fields|partitioning_enabled|partitioning_field|partitioning_monthly|return_keys|"

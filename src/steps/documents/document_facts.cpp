@@ -1,5 +1,7 @@
 #include "steps/documents/document_facts.h"
 
+#include "steps/added_field.h"
+
 namespace decant {
 
 DocumentFacts::DocumentFacts(const DocumentOptions& document, const Scope& scope)
@@ -8,10 +10,10 @@ DocumentFacts::DocumentFacts(const DocumentOptions& document, const Scope& scope
       facts_(document, scope) {
   Schema added;
   if (adds_path_) {
-    added.add(added_field(scope.resolve(document.file_name_field), Type::String, 250, scope));
+    added.add(added_field(scope.resolve(document.file_name_field), Type::String, scope, 250));
   }
   if (adds_number_) {
-    added.add(added_field(scope.resolve(document.row_number_field), Type::Integer, 10, scope));
+    added.add(added_field(scope.resolve(document.row_number_field), Type::Integer, scope, 10));
   }
   facts_.append_fields(added);
   fields_ = added.fields();

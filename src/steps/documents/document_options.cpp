@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "options/injection_keys.h"
+#include "options/switched_text.h"
 #include "steps/files/text_options.h"
 
 namespace decant {
@@ -46,20 +48,13 @@ void declare_document_format(DocumentField& field, Options& options) {
       .injected("FIELD_TYPE|INPUTFIELD_TYPE")
       .help("What its text is read as. With `none` it is inferred, or a string as in Kettle.");
   declare_format(field.format, options);
-  constexpr std::pair<std::string_view, std::string_view> kInjected[] = {
-      {"format", "FIELD_FORMAT|INPUTFIELD_FORMAT"},
-      {"length", "FIELD_LENGTH|INPUTFIELD_LENGTH"},
-      {"precision", "FIELD_PRECISION|INPUTFIELD_PRECISION"},
-      {"decimal", "FIELD_DECIMAL|INPUTFIELD_DECIMAL"},
-      {"grouping", "FIELD_GROUP|INPUTFIELD_GROUPING"},
-      {"currency", "FIELD_CURRENCY|INPUTFIELD_CURRENCY"},
-      {"trim", "FIELD_TRIM_TYPE|INPUTFIELD_TRIM_TYPE"},
-  };
-  for (const auto& option : options.all()) {
-    for (const auto& [key, injected] : kInjected) {
-      if (option->facts().key == key) option->injected(injected);
-    }
-  }
+  name_injection_keys(options, {{"format", "FIELD_FORMAT|INPUTFIELD_FORMAT"},
+                                {"length", "FIELD_LENGTH|INPUTFIELD_LENGTH"},
+                                {"precision", "FIELD_PRECISION|INPUTFIELD_PRECISION"},
+                                {"decimal", "FIELD_DECIMAL|INPUTFIELD_DECIMAL"},
+                                {"grouping", "FIELD_GROUP|INPUTFIELD_GROUPING"},
+                                {"currency", "FIELD_CURRENCY|INPUTFIELD_CURRENCY"},
+                                {"trim", "FIELD_TRIM_TYPE|INPUTFIELD_TRIM_TYPE"}});
 }
 
 Option& declare_repeat(DocumentField& field, Options& options) {

@@ -1,4 +1,5 @@
 #include "files/memory_source.h"
+#include "options/switched_text.h"
 #include "steps/documents/document_input.h"
 #include "steps/files/text_options.h"
 

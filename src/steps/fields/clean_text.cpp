@@ -2,6 +2,7 @@
 
 #include "expr/function.h"
 #include "options/field_options.h"
+#include "sdk/whole_number.h"
 #include "steps/fields/edits.h"
 #include "values/unicode.h"
 
@@ -192,9 +193,7 @@ Change removing(std::string_view unwanted) {
 
 int padded_length(const Rule& rule, const Scope& scope) {
   if (rule.pad == Side::None) return 0;
-  const int64_t length = scope.conventions().kettle
-                             ? parse_integer(scope.resolve(rule.pad_to)).value_or(0)
-                             : scope.resolve_integer(rule.pad_to, 0, "the length to pad to");
+  const int64_t length = whole_number(rule.pad_to, 0, "the length to pad to", scope);
   if (length > kLongestPadding) {
     throw Error("bad_option", "a text cannot be padded to more than {}",
                 counted(kLongestPadding, "character"));

@@ -3,6 +3,7 @@
 #include "expr/java_text.h"
 #include "files/text/text_writer.h"
 #include "options/field_options.h"
+#include "options/injection_keys.h"
 #include "sdk/partitioning.h"
 #include "sdk/step.h"
 #include "steps/files/printed_format.h"
@@ -36,10 +37,13 @@ struct ConcatOptions {
 void declare_part(Part& part, Options& options) {
   options.input_field(part.name, "name").injected("CONCAT_FIELDNAME").required().help("The field.");
   declare_format(part.format, options);
-  const std::string_view keys[] = {"CONCAT_FORMAT",  "CONCAT_LENGTH", "CONCAT_PRECISION",
-                                   "CONCAT_DECIMAL", "CONCAT_GROUP",  "CONCAT_CURRENCY",
-                                   "CONCAT_TRIM"};
-  for (size_t i = 0; i < std::size(keys); ++i) options.all()[i + 1]->injected(keys[i]);
+  name_injection_keys(options, {{"format", "CONCAT_FORMAT"},
+                                {"length", "CONCAT_LENGTH"},
+                                {"precision", "CONCAT_PRECISION"},
+                                {"decimal", "CONCAT_DECIMAL"},
+                                {"grouping", "CONCAT_GROUP"},
+                                {"currency", "CONCAT_CURRENCY"},
+                                {"trim", "CONCAT_TRIM"}});
   options.text(part.null_text, "null_as")
       .xml("nullif")
       .injected("CONCAT_NULL")

@@ -1,6 +1,7 @@
 #include "steps/fields/text_part.h"
 
 #include "files/text/row_parser.h"
+#include "options/injection_keys.h"
 #include "steps/fields/literal.h"
 
 namespace decant {
@@ -20,11 +21,14 @@ void declare_text_part(TextPartOptions& part, Options& options) {
       .absent("None")
       .injected("DATA_TYPE")
       .help("Its type.");
-  const size_t first = options.all().size();
   declare_format(part.format, options, {.trim = "trimtype"});
-  const std::string_view keys[] = {"FORMAT",   "LENGTH",   "PRECISION", "DECIMAL",
-                                   "GROUPING", "CURRENCY", "TRIM_TYPE"};
-  for (size_t i = 0; i < std::size(keys); ++i) options.all()[first + i]->injected(keys[i]);
+  name_injection_keys(options, {{"format", "FORMAT"},
+                                {"length", "LENGTH"},
+                                {"precision", "PRECISION"},
+                                {"decimal", "DECIMAL"},
+                                {"grouping", "GROUPING"},
+                                {"currency", "CURRENCY"},
+                                {"trim", "TRIM_TYPE"}});
   options.text(part.null_text, "null_if")
       .xml("nullif")
       .injected("NULL_IF")

@@ -1,5 +1,6 @@
 #include "steps/fields/validate_options.h"
 
+#include "options/switched_text.h"
 #include "steps/files/text_options.h"
 
 namespace decant {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "steps/added_field.h"
+
 namespace decant {
 
 AddedFields::AddedFields(const ReadTextOptions& text, const Scope& scope)
@@ -10,7 +12,7 @@ AddedFields::AddedFields(const ReadTextOptions& text, const Scope& scope)
       kettle_(scope.conventions().kettle),
       line_end_(scope.conventions().line_end) {
   const auto add = [&](Kind kind, const std::string& name, Type type, int length) {
-    if (!trim(name).empty()) added_.push_back({kind, added_field(name, type, length, scope)});
+    if (!trim(name).empty()) added_.push_back({kind, added_field(name, type, scope, length)});
   };
   if (text.ignore_errors) {
     add(Kind::ErrorCount, text.error_count_field, Type::Integer, 10);

@@ -1,5 +1,6 @@
 #include "files/transfer.h"
 #include "files/walk.h"
+#include "steps/added_field.h"
 #include "steps/files/input_files.h"
 #include "steps/row_action.h"
 

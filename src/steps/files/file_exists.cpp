@@ -1,4 +1,5 @@
 #include "files/walk.h"
+#include "steps/added_field.h"
 #include "steps/row_action.h"
 
 namespace decant {

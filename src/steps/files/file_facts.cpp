@@ -1,6 +1,7 @@
 #include "steps/files/file_facts.h"
 
 #include "files/paths.h"
+#include "steps/added_field.h"
 #include "values/conversion.h"
 
 namespace decant {
@@ -22,7 +23,7 @@ void declare_file_facts(FileFactOptions& facts, Options& options) {
 FileFacts::FileFacts(const FileFactOptions& facts, const Scope& scope, Type size_type) {
   const auto add = [&](Kind kind, const Text& option, Type type, int length) {
     const std::string name = scope.resolve(option);
-    if (!trim(name).empty()) facts_.push_back({kind, added_field(name, type, length, scope)});
+    if (!trim(name).empty()) facts_.push_back({kind, added_field(name, type, scope, length)});
   };
   add(Kind::Name, facts.short_name_field, Type::String, 100);
   add(Kind::Extension, facts.extension_field, Type::String, 100);
@@ -66,13 +67,6 @@ Value FileFacts::value_of(const Fact& fact, const files::FileInfo& file) {
       break;
   }
   return Value::of_text(files::root_uri_of(path));
-}
-
-Field added_field(const std::string& name, Type type, int length, const Scope& scope) {
-  Field field = make_field(name, type, scope.conventions());
-  if (scope.conventions().kettle) field.format.length = length;
-  field.origin = scope.name();
-  return field;
 }
 
 Column counting_from(int64_t first, size_t rows) {

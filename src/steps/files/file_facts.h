@@ -41,8 +41,6 @@ class FileFacts {
   std::vector<Fact> facts_;
 };
 
-/// A field that a step adds to those of its files. The length applies with Kettle's behaviour.
-Field added_field(const std::string& name, Type type, int length, const Scope& scope);
 /// `first` and the numbers after it.
 Column counting_from(int64_t first, size_t rows);
 

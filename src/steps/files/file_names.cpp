@@ -1,5 +1,6 @@
 #include "steps/files/file_names.h"
 
+#include "options/switched_text.h"
 #include "steps/files/text_options.h"
 
 namespace decant {

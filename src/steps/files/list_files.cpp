@@ -2,6 +2,7 @@
 
 #include "files/paths.h"
 #include "files/walk.h"
+#include "steps/added_field.h"
 #include "steps/files/input_files.h"
 #include "steps/row_action.h"
 

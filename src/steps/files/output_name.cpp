@@ -1,6 +1,7 @@
 #include "steps/files/output_name.h"
 
 #include "files/file_system.h"
+#include "options/switched_text.h"
 #include "steps/files/text_options.h"
 #include "values/calendar.h"
 

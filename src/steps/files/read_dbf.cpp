@@ -1,7 +1,9 @@
 #include "base/cancellation.h"
 #include "files/dbf_reader.h"
 #include "files/paths.h"
+#include "options/switched_text.h"
 #include "sdk/step.h"
+#include "steps/added_field.h"
 #include "steps/files/file_facts.h"
 #include "steps/files/file_names.h"
 #include "steps/files/text_options.h"
@@ -83,16 +85,16 @@ class ReadDbf : public Step {
   SchemaPtr fields_of(const files::DbfReader& table, const Scope& scope) const {
     Schema schema;
     for (const files::DbfColumn& column : table.columns()) {
-      Field field = added_field(column.name, type_of(column, kettle_), -1, scope);
+      Field field = added_field(column.name, type_of(column, kettle_), scope);
       if (column.code == 'C' || (kettle_ && is_numeric(field.type)))
         field.format.length = column.length;
       if (kettle_ && is_numeric(field.type)) field.format.precision = column.decimals;
       schema.add(std::move(field));
     }
     if (!dbf_.row_number_field.empty())
-      schema.add(added_field(dbf_.row_number_field, Type::Integer, -1, scope));
+      schema.add(added_field(dbf_.row_number_field, Type::Integer, scope));
     if (!dbf_.file_name_field.empty())
-      schema.add(added_field(dbf_.file_name_field, Type::String, 100, scope));
+      schema.add(added_field(dbf_.file_name_field, Type::String, scope, 100));
     return share(std::move(schema));
   }
 

@@ -1,6 +1,7 @@
 #include "base/cancellation.h"
 #include "files/sheets/sheet_table.h"
 #include "sdk/step.h"
+#include "steps/added_field.h"
 #include "steps/files/cell_reader.h"
 #include "steps/files/read_excel_options.h"
 
@@ -97,7 +98,7 @@ class ReadExcel : public Step {
       names_.push_back(text.field.name);
     }
     const auto add = [&](const std::string& name, Type type, int length) {
-      if (!name.empty()) schema.add(added_field(name, type, length, scope));
+      if (!name.empty()) schema.add(added_field(name, type, scope, length));
     };
     add(excel_.file_name_field, Type::String, 250);
     add(excel_.sheet_field, Type::String, 250);

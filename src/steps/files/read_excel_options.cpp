@@ -1,5 +1,7 @@
 #include "steps/files/read_excel_options.h"
 
+#include "options/injection_keys.h"
+
 namespace decant {
 namespace {
 

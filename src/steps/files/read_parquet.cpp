@@ -1,6 +1,7 @@
 #include "base/cancellation.h"
 #include "files/parquet/parquet_reader.h"
 #include "sdk/step.h"
+#include "steps/added_field.h"
 #include "steps/files/file_facts.h"
 #include "steps/files/input_files.h"
 #include "steps/files/text_options.h"
@@ -126,7 +127,7 @@ class ReadParquet : public Step {
     for (size_t index = 0; index < places.size(); ++index) {
       const files::StoredType stored = reader.columns()[places[index]].type;
       Field field = added_field(parquet_.fields[index].name,
-                                type_or(parquet_.fields[index].type, stored.type()), -1, scope);
+                                type_or(parquet_.fields[index].type, stored.type()), scope);
       if (stored.kind == Kind::Instant && field.type == Type::Timestamp)
         field.native_type = "timestamptz";
       schema.add(std::move(field));

@@ -1,6 +1,8 @@
 #include "base/cancellation.h"
 #include "files/property_files.h"
+#include "options/switched_text.h"
 #include "sdk/step.h"
+#include "steps/added_field.h"
 #include "steps/files/file_facts.h"
 #include "steps/files/file_names.h"
 #include "steps/files/text_options.h"
@@ -113,7 +115,7 @@ class ReadProperties : public Step {
       schema.add(std::move(field));
     }
     const auto add = [&](const std::string& name, Type type, int length) {
-      if (!name.empty()) schema.add(added_field(context.resolve(name), type, length, context));
+      if (!name.empty()) schema.add(added_field(context.resolve(name), type, context, length));
     };
     add(read_.file_name_field, Type::String, 500);
     add(read_.row_number_field, Type::Integer, 10);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "options/switched_text.h"
 #include "sdk/named_cluster.h"
 #include "steps/files/file_names.h"
 

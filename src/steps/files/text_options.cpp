@@ -41,15 +41,6 @@ void declare_input_field(InputFieldOptions& field, Options& options) {
   declare_format(field.format, options);
 }
 
-void name_injection_keys(
-    Options& options, std::initializer_list<std::pair<std::string_view, std::string_view>> keys) {
-  for (const auto& option : options.all()) {
-    for (const auto& [key, injected] : keys) {
-      if (option->facts().key == key) option->injected(injected);
-    }
-  }
-}
-
 CustomOption switched_count(int& count, std::string_view flag_tag, std::string_view count_tag) {
   const auto read = [&count, flag_tag, count_tag](const Node& node, Syntax syntax) {
     if (syntax == Syntax::Kettle) {
@@ -76,28 +67,6 @@ CustomOption switched_count(int& count, std::string_view flag_tag, std::string_v
     }
   };
   return {read, write, R"({"type": ["integer", "boolean"]})"};
-}
-
-CustomOption switched_text(std::string& text, std::string_view flag_tag,
-                           std::string_view text_tag) {
-  const auto read = [&text, flag_tag, text_tag](const Node& node, Syntax syntax) {
-    if (syntax == Syntax::Kettle) {
-      text = node.flag_at(flag_tag) ? node.text_at(text_tag) : "";
-    } else if (node.children.empty()) {
-      text = node.text;
-    } else {
-      throw Error("bad_option", "\"{}\" takes a single value", node.name);
-    }
-  };
-  const auto write = [&text, flag_tag, text_tag](Node& node, Syntax syntax) {
-    if (syntax == Syntax::Kettle) {
-      node.add_at(flag_tag, text.empty() ? "N" : "Y");
-      node.add_at(text_tag, text);
-    } else if (!text.empty()) {
-      node = Node::scalar(node.name, text);
-    }
-  };
-  return {read, write, R"({"type": "string"})"};
 }
 
 void require_kettle_behaviour(bool is_set, std::string_view key, const Scope& scope) {

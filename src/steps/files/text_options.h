@@ -44,15 +44,9 @@ struct InputFieldOptions {
 /// Declares the name, the type and the format.
 void declare_input_field(InputFieldOptions& field, Options& options);
 
-/// Gives Kettle's injection keys to options that are declared already, by their YAML keys.
-void name_injection_keys(Options& options,
-                         std::initializer_list<std::pair<std::string_view, std::string_view>> keys);
-
 /// A number that Kettle keeps as a flag and a count, which is 0 while the flag is off. In YAML,
 /// true is 1 and false is 0.
 CustomOption switched_count(int& count, std::string_view flag_tag, std::string_view count_tag);
-/// A text that Kettle keeps beside a flag, and which is empty while the flag is off.
-CustomOption switched_text(std::string& text, std::string_view flag_tag, std::string_view text_tag);
 
 /// Throws for an option that is set, and that means something only under Kettle's rules.
 void require_kettle_behaviour(bool is_set, std::string_view key, const Scope& scope);

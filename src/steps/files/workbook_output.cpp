@@ -9,6 +9,7 @@
 #include "files/file_system.h"
 #include "files/paths.h"
 #include "files/scratch_file.h"
+#include "options/switched_text.h"
 #include "spill/spill_file.h"
 #include "steps/files/text_options.h"
 

@@ -1,5 +1,7 @@
 #include "steps/files/write_excel_options.h"
 
+#include "options/injection_keys.h"
+#include "options/switched_text.h"
 #include "steps/files/text_options.h"
 
 namespace decant {

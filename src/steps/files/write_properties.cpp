@@ -3,6 +3,7 @@
 
 #include "files/file_system.h"
 #include "files/property_files.h"
+#include "options/switched_text.h"
 #include "sdk/step.h"
 #include "steps/files/output_name.h"
 #include "steps/files/text_options.h"

@@ -1,5 +1,6 @@
 #include "steps/files/write_text_options.h"
 
+#include "options/switched_text.h"
 #include "sdk/named_cluster.h"
 
 namespace decant {

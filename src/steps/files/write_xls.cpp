@@ -1,3 +1,4 @@
+#include "options/injection_keys.h"
 #include "steps/files/text_options.h"
 #include "steps/files/workbook_output.h"
 

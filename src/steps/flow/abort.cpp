@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "sdk/step.h"
+#include "sdk/whole_number.h"
 #include "steps/flow/row_printer.h"
 
 namespace decant {
@@ -48,10 +49,7 @@ class Abort : public Step {
   explicit Abort(AbortOptions options) : options_(std::move(options)) {}
 
   void start(StepContext& context) override {
-    // Kettle takes a threshold that it cannot read for 0.
-    const int64_t threshold = context.conventions().kettle
-                                  ? parse_integer(context.resolve(options_.threshold)).value_or(0)
-                                  : context.resolve_integer(options_.threshold, 0, "the threshold");
+    const int64_t threshold = whole_number(options_.threshold, 0, "the threshold", context);
     threshold_ = std::max<int64_t>(threshold, 0);
   }
 

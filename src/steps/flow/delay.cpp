@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "sdk/step.h"
+#include "sdk/whole_number.h"
 #include "steps/rows/new_fields.h"
 
 namespace decant {

@@ -1,6 +1,7 @@
 #include "files/paths.h"
 #include "files/walk.h"
 #include "sdk/result_kinds.h"
+#include "steps/added_field.h"
 #include "steps/row_action.h"
 
 namespace decant {

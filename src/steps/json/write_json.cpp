@@ -2,6 +2,7 @@
 
 #include "files/json/json_tree.h"
 #include "sdk/step.h"
+#include "sdk/whole_number.h"
 #include "steps/documents/document_output.h"
 #include "values/digits.h"
 #include "values/unicode.h"
@@ -185,8 +186,7 @@ class WriteJson : public Step {
     if (has_lines_ && !json.under.empty()) {
       throw Error("bad_option", "lines have no array to put \"under\" a key");
     }
-    rows_each_ = kettle_ ? parse_integer(context.resolve(json.rows_each)).value_or(0)
-                         : context.resolve_integer(json.rows_each, 0, "\"rows_each\"");
+    rows_each_ = whole_number(json.rows_each, 0, "\"rows_each\"", context);
     // Kettle numbers the file unless the option, before its variables, is a number below 1.
     numbers_files_ = kettle_ ? parse_integer(json.rows_each.raw).value_or(1) > 0 : rows_each_ > 0;
     if (kettle_ || !json.under.empty()) opening_ = "{" + key_text(context.resolve(json.under));

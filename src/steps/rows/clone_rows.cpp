@@ -1,4 +1,5 @@
 #include "sdk/step.h"
+#include "sdk/whole_number.h"
 #include "steps/rows/new_fields.h"
 #include "values/conversion.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "steps/added_field.h"
 #include "steps/rows/aggregates/plan.h"
 #include "values/conversion.h"
 
@@ -9,7 +10,7 @@ namespace decant {
 
 Field new_field(std::string name, Type type, const Scope& scope) {
   if (name.empty()) throw Error("missing_option", "a field that this step adds has no name");
-  return copy_of(make_field("", type, scope.conventions()), std::move(name), scope);
+  return added_field(std::move(name), type, scope);
 }
 
 Field new_counter(std::string name, const Scope& scope) {
@@ -28,12 +29,6 @@ SchemaPtr extended(const Schema& fields, const std::vector<Field>& more) {
   Schema all = fields;
   for (const Field& field : more) all.add(field);
   return share(std::move(all));
-}
-
-int64_t whole_number(const Text& text, int64_t otherwise, std::string_view what,
-                     const Scope& scope) {
-  if (!scope.conventions().kettle) return scope.resolve_integer(text, otherwise, what);
-  return parse_integer(scope.resolve(text)).value_or(otherwise);
 }
 
 size_t rows_per_batch(size_t row_bytes, size_t batch_rows) {

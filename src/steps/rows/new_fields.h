@@ -14,10 +14,6 @@ Field new_counter(std::string name, const Scope& scope);
 Field copy_of(Field field, std::string name, const Scope& scope);
 SchemaPtr extended(const Schema& fields, const std::vector<Field>& more);
 
-/// An option's whole number. Kettle takes `otherwise` for one that it cannot read.
-int64_t whole_number(const Text& text, int64_t otherwise, std::string_view what,
-                     const Scope& scope);
-
 /// The memory that one of its rows takes, on average.
 inline size_t row_bytes(const Batch& batch) { return batch.bytes() / (batch.rows() + 1); }
 /// How many rows of this size belong in a batch, where one wide row may be repeated many times.

@@ -5,6 +5,7 @@
 
 #include "base/percent.h"
 #include "files/charset.h"
+#include "steps/added_field.h"
 
 namespace decant {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "files/xml/xml_events.h"
 #include "files/xml/xml_text.h"
+#include "options/switched_text.h"
 #include "steps/documents/document_input.h"
 #include "steps/files/text_options.h"
 #include "values/digits.h"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "files/xml/xml_printer.h"
+#include "options/switched_text.h"
 #include "sdk/step.h"
 #include "steps/documents/document_output.h"
 #include "steps/xml/xml_field.h"

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "files/xml/xml_printer.h"
+#include "options/injection_keys.h"
 
 namespace decant {
 
@@ -14,19 +15,12 @@ void declare_xml_field(XmlField& field, Options& options) {
       .injected("OUTPUT_ELEMENTNAME|OUTPUT_ELEMENT_NAME")
       .help("The name of its element or attribute. By default, the field's.");
   declare_format(field.format, options, {.trim = ""});
-  constexpr std::pair<std::string_view, std::string_view> kInjected[] = {
-      {"format", "OUTPUT_FORMAT"},
-      {"length", "OUTPUT_LENGTH"},
-      {"precision", "OUTPUT_PRECISION"},
-      {"decimal", "OUTPUT_DECIMAL|OUTPUT_DECIMAL_SYMBOL"},
-      {"grouping", "OUTPUT_GROUP|OUTPUT_GROUPING_SYMBOL"},
-      {"currency", "OUTPUT_CURRENCY|OUTPUT_CURRENCY_SYMBOL"},
-  };
-  for (const auto& option : options.all()) {
-    for (const auto& [key, injected] : kInjected) {
-      if (option->facts().key == key) option->injected(injected);
-    }
-  }
+  name_injection_keys(options, {{"format", "OUTPUT_FORMAT"},
+                                {"length", "OUTPUT_LENGTH"},
+                                {"precision", "OUTPUT_PRECISION"},
+                                {"decimal", "OUTPUT_DECIMAL|OUTPUT_DECIMAL_SYMBOL"},
+                                {"grouping", "OUTPUT_GROUP|OUTPUT_GROUPING_SYMBOL"},
+                                {"currency", "OUTPUT_CURRENCY|OUTPUT_CURRENCY_SYMBOL"}});
   // Kettle goes by the type that the field has.
   options.passes_over("type");
 }
