@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "db/rows/row_statements.h"
+#include "entries/order_test.h"
 #include "options/switched_text.h"
 #include "sdk/entry.h"
 #include "sdk/unset_variables.h"
@@ -10,11 +11,12 @@
 namespace decant {
 namespace {
 
-enum class Test { Equal, Different, Fewer, AtMost, More, AtLeast };
-constexpr Choice kTests[] = {
-    {Test::Equal, "=", "rows_count_equal"},   {Test::Different, "<>", "rows_count_different"},
-    {Test::Fewer, "<", "rows_count_smaller"}, {Test::AtMost, "<=", "rows_count_smaller_equal"},
-    {Test::More, ">", "rows_count_greater"},  {Test::AtLeast, ">=", "rows_count_greater_equal"}};
+constexpr Choice kTests[] = {{OrderTest::Equal, "=", "rows_count_equal"},
+                             {OrderTest::Different, "<>", "rows_count_different"},
+                             {OrderTest::Less, "<", "rows_count_smaller"},
+                             {OrderTest::AtMost, "<=", "rows_count_smaller_equal"},
+                             {OrderTest::Greater, ">", "rows_count_greater"},
+                             {OrderTest::AtLeast, ">=", "rows_count_greater_equal"}};
 
 struct RowCountOptions {
   Text table;
@@ -22,7 +24,7 @@ struct RowCountOptions {
   Text schema;
   Text sql;
   bool variables = true;
-  Test test = Test::More;
+  OrderTest test = OrderTest::Greater;
   Text count = "0";
   bool add_rows = false;
   bool clear_rows = false;
@@ -90,10 +92,7 @@ void declare_wait(WaitOptions& wait, Options& options) {
 }
 
 bool passes(const RowCountOptions& options, int64_t rows, const Scope& scope) {
-  const int64_t wanted = whole_number(options.count, 0, "the count", scope);
-  const bool outcomes[] = {rows == wanted, rows != wanted,
-                           rows<wanted, rows <= wanted, rows> wanted, rows >= wanted};
-  return outcomes[static_cast<size_t>(options.test)];
+  return compares(rows, options.test, whole_number(options.count, 0, "the count", scope));
 }
 
 /// Appends the query's rows to `kept`, if they are to be added.

@@ -1,6 +1,6 @@
 #include "db/rows/table.h"
+#include "entries/result_rows.h"
 #include "sdk/entry.h"
-#include "values/conversion.h"
 
 namespace decant {
 namespace {
@@ -44,12 +44,8 @@ std::vector<Emptied> tables_of(const TruncateOptions& options, const Scope& scop
     }
     return tables;
   }
-  for (const Batch& rows : result.rows) {
-    const auto text = [&](size_t row, size_t field) {
-      if (field >= rows.schema()->size()) return std::string();
-      return TextPrinter(rows.field(field), scope.conventions()).print(rows.value(row, field));
-    };
-    for (size_t row = 0; row < rows.rows(); ++row) tables.push_back({text(row, 0), text(row, 1)});
+  for (const auto& row : first_texts(result, 2, scope.conventions())) {
+    tables.push_back({row[0], row[1]});
   }
   return tables;
 }

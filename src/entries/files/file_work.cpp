@@ -1,32 +1,17 @@
 #include "entries/files/file_work.h"
 
 #include "base/cancellation.h"
+#include "entries/result_rows.h"
 #include "graph/document.h"
 #include "options/members.h"
 #include "sdk/guarded_text.h"
 #include "sdk/unset_variables.h"
 #include "values/calendar.h"
-#include "values/conversion.h"
 
 namespace decant {
 namespace {
 
-using TextRows = std::vector<std::vector<std::string>>;
-
 constexpr std::string_view kListedPatternTag = "filemask";
-
-/// An index past the batch's fields gives empty texts.
-void append_texts(const Batch& batch, const std::vector<size_t>& indexes, const Scope& scope,
-                  TextRows& rows) {
-  const size_t first = rows.size();
-  rows.resize(first + batch.rows(), std::vector<std::string>(indexes.size()));
-  for (size_t i = 0; i < indexes.size(); ++i) {
-    if (indexes[i] >= batch.schema()->size()) continue;
-    const TextPrinter printer(batch.field(indexes[i]), scope.conventions());
-    const Column texts = printer.print(batch.column(indexes[i]));
-    for (size_t row = 0; row < batch.rows(); ++row) rows[first + row][i] = texts.text(row);
-  }
-}
 
 void check_paths_and_patterns(const Options& options, const Scope& scope) {
   for (const auto& each : options.all()) {
@@ -74,25 +59,11 @@ std::string FileWork::folder(const Text& text, bool create) const {
 }
 
 TextRows FileWork::rows(size_t width) const {
-  std::vector<size_t> indexes(width);
-  for (size_t i = 0; i < width; ++i) indexes[i] = i;
-  TextRows texts;
-  for (const Batch& batch : result_.rows) append_texts(batch, indexes, context_, texts);
-  return texts;
+  return first_texts(result_, width, context_.conventions());
 }
 
 TextRows FileWork::rows(const std::vector<std::string>& fields) const {
-  TextRows texts;
-  for (const Batch& batch : result_.rows) {
-    if (batch.empty()) continue;
-    std::vector<size_t> indexes;
-    indexes.reserve(fields.size());
-    for (const std::string& name : fields) {
-      indexes.push_back(name.empty() ? batch.schema()->size() : batch.schema()->index(name));
-    }
-    append_texts(batch, indexes, context_, texts);
-  }
-  return texts;
+  return named_texts(result_, fields, context_.conventions());
 }
 
 void FileWork::add_to_result(const std::string& path) {

@@ -1,7 +1,8 @@
-#include <charconv>
 #include <cmath>
 
+#include "base/number_text.h"
 #include "entries/files/file_work.h"
+#include "entries/order_test.h"
 
 namespace decant {
 namespace {
@@ -10,7 +11,6 @@ enum class Source { Listed, ResultFiles, Rows };
 enum class Measure { Size, Count };
 /// Each is the power of two that it stands for.
 enum class Unit { Bytes = 0, Kilobytes = 10, Megabytes = 20, Gigabytes = 30 };
-enum class Test { Equal, Different, Less, AtMost, Greater, AtLeast, Between };
 
 constexpr Choice kSources[] = {{Source::Listed, "files", "files"},
                                {Source::ResultFiles, "result_files", "filenamesresult"},
@@ -21,12 +21,6 @@ constexpr Choice kUnits[] = {{Unit::Bytes, "bytes", "bytes"},
                              {Unit::Kilobytes, "kb", "kbytes"},
                              {Unit::Megabytes, "mb", "mbytes"},
                              {Unit::Gigabytes, "gb", "gbytes"}};
-constexpr Choice kTests[] = {
-    {Test::Equal, "equal", "equal"},       {Test::Different, "different", "different"},
-    {Test::Less, "less", "smaller"},       {Test::AtMost, "at_most", "smallequal"},
-    {Test::Greater, "greater", "greater"}, {Test::AtLeast, "at_least", "greaterequal"},
-    {Test::Between, "between", "between"},
-};
 
 struct Place {
   Text path;
@@ -43,7 +37,7 @@ struct MeasureOptions {
   Text subfolders_field;
   Measure measure = Measure::Size;
   Unit unit = Unit::Bytes;
-  Test test = Test::Equal;
+  OrderTest test = OrderTest::Equal;
   Text value;
   Text least;
   Text most;
@@ -69,7 +63,7 @@ void declare(MeasureOptions& files, Options& options) {
       .xml("evaluation_type")
       .forgiving()
       .help("The files' total size, or their number.");
-  options.choice(files.test, "is", kTests)
+  options.choice(files.test, "is", kOrderTestsWithoutLists)
       .xml("successnumbercondition")
       .help("How that must compare with the value.");
   options.text(files.value, "value").xml("comparevalue").help("A number.");
@@ -116,24 +110,17 @@ std::vector<Place> places_of(const MeasureOptions& options, const FileWork& work
 bool holds(const MeasureOptions& options, double amount, const Scope& scope) {
   const auto number = [&](const Text& written) {
     const std::string text(trim(scope.resolve(written)));
-    double value = 0;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (problem != std::errc() || *end != '\0') {
+    const auto value = read_whole<double>(text);
+    if (!value) {
       throw Error("bad_option", "{} is not a number to compare with", quoted_value(text));
     }
-    return std::ldexp(value, options.measure == Measure::Size ? static_cast<int>(options.unit) : 0);
+    return std::ldexp(*value,
+                      options.measure == Measure::Size ? static_cast<int>(options.unit) : 0);
   };
-  if (options.test == Test::Between) {
+  if (options.test == OrderTest::Between) {
     return number(options.least) <= amount && amount <= number(options.most);
   }
-  const double value = number(options.value);
-  if (amount == value) {
-    return options.test == Test::Equal || options.test == Test::AtMost ||
-           options.test == Test::AtLeast;
-  }
-  const bool wants_less = options.test == Test::Less || options.test == Test::AtMost;
-  const bool wants_more = options.test == Test::Greater || options.test == Test::AtLeast;
-  return options.test == Test::Different || (amount < value ? wants_less : wants_more);
+  return compares(amount, options.test, number(options.value));
 }
 
 void run(const MeasureOptions& options, EntryContext& context, Result& result) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "entries/order_test.h"
 #include "files/regex.h"
 #include "sdk/entry.h"
 #include "values/conversion.h"
@@ -24,7 +25,6 @@ enum class TextTest {
   In,
   NotIn
 };
-enum class OrderTest { Equal, Different, Less, AtMost, Greater, AtLeast, Between, In, NotIn };
 enum class Truth { True, False };
 
 constexpr Choice kSubjects[] = {{Subject::Field, "field", "field"},
@@ -47,13 +47,6 @@ constexpr Choice kTextTests[] = {
     {TextTest::Matches, "matches", "regexp"},
     {TextTest::In, "in", "inlist"},
     {TextTest::NotIn, "not_in", "notinlist"},
-};
-constexpr Choice kOrderTests[] = {
-    {OrderTest::Equal, "equal", "equal"},       {OrderTest::Different, "different", "different"},
-    {OrderTest::Less, "less", "smaller"},       {OrderTest::AtMost, "at_most", "smallequal"},
-    {OrderTest::Greater, "greater", "greater"}, {OrderTest::AtLeast, "at_least", "greaterequal"},
-    {OrderTest::Between, "between", "between"}, {OrderTest::In, "in", "inlist"},
-    {OrderTest::NotIn, "not_in", "notinlist"},
 };
 constexpr Choice kTruths[] = {{Truth::True, "true", "true"}, {Truth::False, "false", "false"}};
 
@@ -194,25 +187,10 @@ bool passes_in_order(const TestOptions& options, const Scope& scope, const std::
       return magnitude(options, scope, item) == value;
     });
   };
-  switch (options.order_test) {
-    case OrderTest::Equal:
-      return value == of(options.value);
-    case OrderTest::Different:
-      return value != of(options.value);
-    case OrderTest::Less:
-      return value < of(options.value);
-    case OrderTest::AtMost:
-      return value <= of(options.value);
-    case OrderTest::Greater:
-      return value > of(options.value);
-    case OrderTest::AtLeast:
-      return value >= of(options.value);
-    case OrderTest::In:
-      return is_listed();
-    case OrderTest::NotIn:
-      return !is_listed();
-    case OrderTest::Between:
-      break;
+  if (options.order_test == OrderTest::In) return is_listed();
+  if (options.order_test == OrderTest::NotIn) return !is_listed();
+  if (options.order_test != OrderTest::Between) {
+    return compares(value, options.order_test, of(options.value));
   }
   if (of(options.min) >= of(options.max)) {
     throw Error("bad_option", "the lower end, {}, is not below the upper one, {}",

@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "entries/result_rows.h"
 #include "files/file_system.h"
 #include "files/paths.h"
 #include "files/regex.h"
 #include "files/xml/xml_events.h"
 #include "files/xml/xml_text.h"
 #include "sdk/entry.h"
-#include "values/conversion.h"
 
 namespace decant {
 namespace {
@@ -66,17 +66,9 @@ void declare(CheckXmlOptions& xml, Options& options) {
       .help("Which files to add to the result's files.");
 }
 
-std::vector<Place> places_in(const std::vector<Batch>& rows, const Conventions& conventions) {
+std::vector<Place> places_in(const Result& result, const Conventions& conventions) {
   std::vector<Place> places;
-  for (const Batch& batch : rows) {
-    for (size_t row = 0; row < batch.rows(); ++row) {
-      const auto text = [&](size_t i) {
-        if (i >= batch.schema()->size()) return std::string();
-        return TextPrinter(batch.field(i), conventions).print(batch.value(row, i));
-      };
-      places.push_back({text(0), text(1)});
-    }
-  }
+  for (const auto& row : first_texts(result, 2, conventions)) places.push_back({row[0], row[1]});
   return places;
 }
 
@@ -112,8 +104,7 @@ void run(const CheckXmlOptions& xml, EntryContext& context, Result& result) {
   int64_t good = 0;
   int64_t bad = 0;
   int64_t unread = 0;
-  for (const Place& place :
-       xml.from_rows ? places_in(result.rows, context.conventions()) : xml.files) {
+  for (const Place& place : xml.from_rows ? places_in(result, context.conventions()) : xml.files) {
     try {
       for (const files::FileInfo& file : files_at(place, xml.subfolders, context)) {
         const bool is_good = is_well_formed(file.path, context);

@@ -1,4 +1,5 @@
 #include "base/cancellation.h"
+#include "entries/result_rows.h"
 #include "files/file_system.h"
 #include "files/staging.h"
 #include "sdk/entry.h"
@@ -64,7 +65,8 @@ std::string with_time(std::string path, const Conventions& conventions) {
                      printer.print(Value::of_integer(now().millis(), Type::Date)));
 }
 
-using Paths = std::array<std::string, 3>;
+/// The file, the stylesheet and the target.
+using Paths = std::vector<std::string>;
 
 void transform(const XsltOptions& xslt, const Paths& paths, EntryContext& context, Result& result) {
   for (const std::string& path : paths) {
@@ -93,26 +95,13 @@ void transform(const XsltOptions& xslt, const Paths& paths, EntryContext& contex
   if (xslt.add_to_result) result.add_files({{.path = target, .origin = context.name()}});
 }
 
-std::vector<Paths> paths_in(const std::vector<Batch>& rows, const Conventions& conventions) {
-  std::vector<Paths> all;
-  for (const Batch& batch : rows) {
-    for (size_t row = 0; row < batch.rows(); ++row) {
-      Paths& paths = all.emplace_back();
-      for (size_t i = 0; i < std::min(paths.size(), batch.schema()->size()); ++i) {
-        paths[i] = TextPrinter(batch.field(i), conventions).print(batch.value(row, i));
-      }
-    }
-  }
-  return all;
-}
-
 void run(const XsltOptions& xslt, EntryContext& context, Result& result) {
   const Paths own = {context.resolve(xslt.file), context.resolve(xslt.stylesheet),
                      context.resolve(xslt.target)};
   result.errors = 0;
   result.counts.written = 0;
   for (const Paths& paths :
-       xslt.from_rows ? paths_in(result.rows, context.conventions()) : std::vector{own}) {
+       xslt.from_rows ? first_texts(result, own.size(), context.conventions()) : TextRows{own}) {
     throw_if_stopped(context.stop());
     try {
       transform(xslt, paths, context, result);
