@@ -5,6 +5,7 @@
 #include "sdk/step.h"
 #include "steps/database/create_table_text.h"
 #include "steps/database/table_options.h"
+#include "steps/files/output_name.h"
 #include "values/calendar.h"
 #include "values/comparison.h"
 #include "values/conversion.h"
@@ -174,15 +175,9 @@ class SqlFile : public Step {
  private:
   void open(StepContext& context) {
     if (sink_) sink_->close();
-    const auto stamp = [&](const char* mask) {
-      const Field field{.type = Type::Date, .format = {.mask = mask}};
-      return TextPrinter(field, context.conventions())
-          .print(Value::of_integer(now().millis(), Type::Date));
-    };
-    std::string path = path_;
-    if (options_.add_date) path += stamp("_yyyyMMdd");
-    if (options_.add_time) path += stamp("_HHmmss");
-    if (options_.add_copy) path += message("_{}", context.copy());
+    const OutputName name{
+        .date = options_.add_date, .time = options_.add_time, .copy = options_.add_copy};
+    std::string path = path_ + name.stamp(context);
     if (options_.split_every > 0) path += message("_{}", files_++);
     if (!options_.extension.empty()) path += "." + context.resolve(options_.extension);
     using Mode = files::Staging::Mode;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "files/regex.h"
+#include "files/walk.h"
 #include "sdk/named_cluster.h"
 
 namespace decant {
@@ -16,9 +16,7 @@ class Search {
   Search(const FileChoice& choice, const Scope& scope)
       : path_(scope.path(on_cluster(choice.path, choice.cluster, scope))) {
     const std::string matching = scope.resolve(choice.matching);
-    const std::string except = scope.resolve(choice.except);
-    if (!matching.empty()) matching_.emplace(matching);
-    if (!except.empty()) except_.emplace(except);
+    filter_ = files::NameFilter(matching, scope.resolve(choice.except));
     files::file_system_of(path_);
     const size_t name = path_.rfind('/') + 1;
     if (!scope.conventions().kettle && path_.find_first_of("*?", name) != std::string::npos) {
@@ -34,7 +32,7 @@ class Search {
     if (!wildcard_.empty() && ::fnmatch(wildcard_.c_str(), name.c_str(), FNM_PERIOD) != 0) {
       return false;
     }
-    return (!matching_ || matching_->matches(name)) && !(except_ && except_->matches(name));
+    return filter_.wants(name);
   }
 
   Error nothing_matches() const {
@@ -46,8 +44,7 @@ class Search {
   std::string path_;
   std::string wildcard_;
   std::string wanted_;
-  std::optional<files::Regex> matching_;
-  std::optional<files::Regex> except_;
+  files::NameFilter filter_;
 };
 
 /// Appends what one choice finds, or says why it finds nothing.

@@ -4,6 +4,7 @@
 #include "files/file_system.h"
 #include "files/text/csv_reader.h"
 #include "sdk/step.h"
+#include "steps/files/file_facts.h"
 #include "steps/files/inferred_fields.h"
 #include "steps/files/text_options.h"
 
@@ -263,9 +264,7 @@ class ReadCsv : public Step {
     std::vector<Column> more;
     if (adds_file_name()) more.push_back(Column::repeat(Value::of_text(name), batch.rows()));
     if (!csv_.row_number_field.empty()) {
-      ColumnBuilder numbers(Type::Integer, batch.rows());
-      for (size_t row = 0; row < batch.rows(); ++row) numbers.append_integer(++rows_before);
-      more.push_back(numbers.finish());
+      more.push_back(counting_from(rows_before + 1, batch.rows()));
     }
     return batch.extended(output_, more);
   }
