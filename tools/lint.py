@@ -113,6 +113,15 @@ def in_designer(files: list[str]) -> list[str]:
     return [name.removeprefix("designer/") for name in own]
 
 
+def in_script_runtime(files: list[str]) -> list[str]:
+    return [name for name in files if name.startswith("src/script/") and name.endswith(".js")]
+
+
+def for_prettier(files: list[str]) -> list[str]:
+    """Name them from designer/, where it runs."""
+    return in_designer(files) + [f"../{name}" for name in in_script_runtime(files)]
+
+
 def uncommitted_files() -> list[str]:
     changed = subprocess.check_output(["git", "diff", "--name-only", "HEAD"], text=True)
     command = ["git", "ls-files", "--others", "--exclude-standard"]
@@ -129,12 +138,12 @@ def main() -> int:
     cpp = [name for name in files if name.endswith((".cpp", ".h"))]
     python = [name for name in files if name.endswith(".py")]
     shell = [name for name in files if name.endswith((".sh", ".bash")) or name in SHELL_SCRIPTS]
-    page = in_designer(files)
-    scripts = [name for name in page if not name.endswith((".css", ".html"))]
+    scripts = [name for name in in_designer(files) if not name.endswith((".css", ".html"))]
     node = ["tools/designer.sh", "run"]
+    runtime_eslint = [*node, "env", "-C", "..", "eslint", "--config=designer/runtime.eslint.js"]
     if arguments.format:
-        # Prettier is slow to start, so it is spared where the page was not touched.
-        touched = in_designer(arguments.files or uncommitted_files())
+        # Prettier is slow to start, so it is spared where none of its files was touched.
+        touched = for_prettier(arguments.files or uncommitted_files())
         results = [
             passes([*node, "prettier", "--log-level=warn", "--write"], touched),
             passes(["clang-format", "-i"], cpp),
@@ -148,8 +157,9 @@ def main() -> int:
             passes(["ruff", "check", "--quiet"], python),
             passes(["mypy"], [name for name in python if not name.startswith("tests/")]),
             passes(["shellcheck", "--external-sources"], shell),
-            passes([*node, "prettier", "--log-level=warn", "--check"], page),
+            passes([*node, "prettier", "--log-level=warn", "--check"], for_prettier(files)),
             passes([*node, "eslint", "--max-warnings=0"], scripts),
+            passes([*runtime_eslint, "--max-warnings=0"], in_script_runtime(files)),
             not scripts or passes([*node, "tsc", "--project"], ["tsconfig.json"]),
             keeps_to_floors(cpp),
             are_tidy([name for name in cpp if name.endswith(".cpp")]),
