@@ -68,3 +68,12 @@ def test_files_whose_types_differ_need_a_field_list(decant):
     )
     options = {"files": "*.parquet", "fields": [{"name": "m", "column": "n", "type": "number"}]}
     assert decant.run({"steps": [{"read_parquet": options}]}).rows["read_parquet"] == [[1], [1.5]]
+
+
+def test_a_float_is_read_as_a_number_that_narrows_to_it_again(decant):
+    # The double nearest to this float's shortest digits is nearer to the next float.
+    floats = "(VALUES ('7.038531e-26'::FLOAT), ('1.1'::FLOAT)) AS floats(x)"
+    duckdb(decant, f"COPY (FROM {floats}) TO 'a.parquet'")
+    write = {"file": "b.parquet", "fields": [{"name": "x", "type": "float"}]}
+    decant.run({"steps": [{"read_parquet": "a.parquet"}, {"write_parquet": write}]})
+    assert duckdb(decant, "FROM 'b.parquet'") == duckdb(decant, "FROM 'a.parquet'")
