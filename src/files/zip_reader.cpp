@@ -3,8 +3,10 @@
 #include <zip.h>
 
 #include <cstdio>
+#include <filesystem>
 
 #include "base/diagnostic.h"
+#include "files/scratch_file.h"
 #include "files/transfer.h"
 #include "files/walk.h"
 
@@ -15,36 +17,22 @@ namespace {
   throw Error("bad_archive", "cannot read the zip archive {}: {}", path, reason).at({path});
 }
 
-/// An archive is read from its end, so one that lies elsewhere is fetched first.
-FILE* seekable(const std::string& path) {
-  const std::string whole = existing_info(path).path;
-  const bool is_local = whole.starts_with('/');
-  std::unique_ptr<FILE, int (*)(FILE*)> file(
-      is_local ? std::fopen(whole.c_str(), "rbe") : std::tmpfile(), std::fclose);
-  if (!file) throw errno_error("cannot read " + path, errno);
-  if (is_local) return file.release();
-  read_blocks(*file_system_of(path).open(path), {}, [&](std::string_view block) {
-    if (std::fwrite(block.data(), block.size(), 1, file.get()) != 1 ||
-        std::fflush(file.get()) != 0) {
-      throw errno_error("cannot keep a temporary copy of " + path, errno);
-    }
-  });
-  return file.release();
+FILE* open_file(const std::string& place, const std::string& shown) {
+  FILE* file = std::fopen(place.c_str(), "rbe");
+  if (file == nullptr) throw errno_error("cannot read " + shown, errno);
+  return file;
 }
 
-zip_t* open_archive(const std::string& path) {
-  FILE* file = seekable(path);
-  zip_error_t error;
-  zip_error_init(&error);
-  // The source owns the file from here on, and then the archive owns the source.
-  zip_source_t* source = zip_source_filep_create(file, 0, ZIP_LENGTH_TO_END, &error);
-  zip_t* archive = source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr;
-  const std::string reason = zip_error_strerror(&error);
-  zip_error_fini(&error);
-  if (archive != nullptr) return archive;
-  if (source == nullptr) std::fclose(file);
-  zip_source_free(source);
-  fail(path, reason);
+/// An archive is read from its end, so one that lies elsewhere or comes down a pipe is fetched
+/// first.
+FILE* seekable(const std::string& path) {
+  const std::string whole = existing_info(path).path;
+  if (whole.starts_with('/') && !std::filesystem::is_other(whole)) return open_file(whole, path);
+  ScratchFile copy;
+  read_blocks(*file_system_of(path).open(path), {},
+              [&](std::string_view block) { copy.write(block); });
+  copy.close();
+  return open_file(copy.path(), path);
 }
 
 class EntrySource : public ByteSource {
@@ -71,8 +59,22 @@ class EntrySource : public ByteSource {
 
 }  // namespace
 
-ZipReader::ZipReader(std::string path)
-    : path_(std::move(path)), archive_(open_archive(path_), zip_discard) {
+ZipHandle open_zip(const std::string& path) {
+  FILE* file = seekable(path);
+  zip_error_t error;
+  zip_error_init(&error);
+  // The source owns the file from here on, and then the archive owns the source.
+  zip_source_t* source = zip_source_filep_create(file, 0, ZIP_LENGTH_TO_END, &error);
+  zip_t* archive = source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr;
+  const std::string reason = zip_error_strerror(&error);
+  zip_error_fini(&error);
+  if (archive != nullptr) return {archive, zip_discard};
+  if (source == nullptr) std::fclose(file);
+  zip_source_free(source);
+  fail(path, reason);
+}
+
+ZipReader::ZipReader(std::string path) : path_(std::move(path)), archive_(open_zip(path_)) {
   zip_t* archive = archive_.get();
   for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); ++i) {
     zip_stat_t facts;

@@ -6,6 +6,11 @@ struct zip;
 
 namespace decant::files {
 
+using ZipHandle = std::unique_ptr<zip, void (*)(zip*)>;
+
+/// Opens an archive on any file system for libzip. Throws "bad_archive".
+ZipHandle open_zip(const std::string& path);
+
 /// An open zip archive on any file system, for one thread. Its faults throw "bad_archive".
 class ZipReader {
  public:
@@ -18,7 +23,7 @@ class ZipReader {
 
  private:
   std::string path_;
-  std::unique_ptr<zip, void (*)(zip*)> archive_;
+  ZipHandle archive_;
   std::vector<FileInfo> entries_;
 };
 

@@ -5,7 +5,6 @@
 
 #include <filesystem>
 
-#include "files/file_system.h"
 #include "files/sheets/readers.h"
 
 namespace decant::files {
@@ -122,16 +121,13 @@ class XmlStream {
   int depth_ = 0;
 };
 
-zip_t* open_archive(const std::string& path, Bytes& bytes) {
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored))
-    return zip_open(path.c_str(), ZIP_RDONLY, nullptr);
-  const auto file = file_system_of(path).open(path);
-  while (file->append_to(bytes, kPieceBytes) > 0) continue;
-  zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
-  zip_t* archive = zip_open_from_source(source, ZIP_RDONLY, nullptr);
-  if (archive == nullptr) zip_source_free(source);
-  return archive;
+ZipHandle open_package(const std::string& path) {
+  try {
+    return open_zip(path);
+  } catch (const Error& error) {
+    if (error.code() != "bad_archive") throw;
+    throw damaged_workbook("its zip archive is cut short or broken");
+  }
 }
 
 }  // namespace
@@ -145,9 +141,7 @@ std::string_view XmlAttributes::operator[](std::string_view name) const {
   return {};
 }
 
-Package::Package(const std::string& path) : archive_(open_archive(path, bytes_), zip_discard) {
-  if (!archive_) throw damaged_workbook("its zip archive is cut short or broken");
-}
+Package::Package(const std::string& path) : archive_(open_package(path)) {}
 
 std::vector<std::string> Package::names() const {
   std::vector<std::string> names;

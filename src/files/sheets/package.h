@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "files/byte_source.h"
-
-struct zip;
+#include "files/zip_reader.h"
 
 namespace decant::files {
 
@@ -56,9 +55,7 @@ class Package {
   std::vector<Relation> relations(const std::string& name) const;
 
  private:
-  /// The whole file, where it is not a local one.
-  Bytes bytes_;
-  std::unique_ptr<zip, void (*)(zip*)> archive_;
+  ZipHandle archive_;
 };
 
 /// "xl/_rels/workbook.xml.rels" for "xl/workbook.xml".
