@@ -16,6 +16,7 @@
 #include "base/cancellation.h"
 #include "base/diagnostic.h"
 #include "files/descriptor.h"
+#include "files/pipe.h"
 
 namespace decant::script {
 namespace {
@@ -144,13 +145,8 @@ class Running {
   bool ended_ = false;
 };
 
-struct Pipe {
-  explicit Pipe(const Listener& to) : listener(to) {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw errno_error("cannot make a pipe", errno);
-    reading = Descriptor(ends[0]);
-    writing = Descriptor(ends[1]);
-  }
+struct HeardPipe : files::Pipe {
+  explicit HeardPipe(const Listener& to) : listener(to) {}
 
   /// Passes on what has been written so far, and returns whether there was any.
   bool drain() {
@@ -163,12 +159,10 @@ struct Pipe {
   }
 
   const Listener& listener;
-  Descriptor reading;
-  Descriptor writing;
 };
 
 /// Ends with the program, not with its pipes, which one that it left in the background may hold.
-int listen(Running& running, std::array<Pipe, 2>& pipes, const std::stop_token& stop) {
+int listen(Running& running, std::array<HeardPipe, 2>& pipes, const std::stop_token& stop) {
   std::chrono::microseconds pause = 50us;
   std::optional<int> status;
   while (!status) {
@@ -200,7 +194,7 @@ int run_process(const Command& command, const Listener& output, const Listener& 
   std::vector<char*> word_pointers = pointers_to(words);
   std::vector<char*> environment_pointers = pointers_to(environment);
   const Descriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-  std::array<Pipe, 2> pipes = {Pipe(output), Pipe(errors)};
+  std::array<HeardPipe, 2> pipes = {HeardPipe(output), HeardPipe(errors)};
 
   Start start{word_pointers.data(),
               environment_pointers.data(),
@@ -213,7 +207,7 @@ int run_process(const Command& command, const Listener& output, const Listener& 
     if (!command.folder.empty()) error.note("in the working folder " + command.folder);
     throw Error(error);
   }
-  for (Pipe& pipe : pipes) pipe.writing = Descriptor();
+  for (HeardPipe& pipe : pipes) pipe.writing = Descriptor();
   return listen(running, pipes, stop);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "files/json/json_lines.h"
+#include "files/memory_source.h"
 
 namespace decant::copy {
 namespace {
@@ -13,24 +14,11 @@ constexpr std::string_view kVersion = "1";
 constexpr std::array<std::string_view, 9> kProducts = {
     "postgresql", "redshift", "mysql", "sqlite", "oracle", "sqlserver", "other", "hive", "hbase"};
 
-class TextInMemory final : public files::ByteSource {
- public:
-  explicit TextInMemory(std::string_view text) : rest_(text) {}
-  size_t read(char* into, size_t size) override {
-    const size_t count = rest_.copy(into, size);
-    rest_.remove_prefix(count);
-    return count;
-  }
-
- private:
-  std::string_view rest_;
-};
-
 using Object = std::map<std::string, std::string>;
 
 std::vector<Object> objects_of(std::string_view text) {
   std::vector<Object> objects;
-  TextInMemory source(text);
+  files::MemorySource source(text);
   files::read_json_lines(source, [&](const files::RawRows& rows) {
     for (size_t row = 0; row < rows.lines.size(); ++row) {
       Object& object = objects.emplace_back();

@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "base/diagnostic.h"
+#include "files/pipe.h"
 
 namespace decant::server {
 namespace {
@@ -17,18 +18,6 @@ using namespace std::chrono_literals;
 using files::Descriptor;
 
 constexpr size_t kLinesKept = 20'000;
-
-struct Pipe {
-  Pipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw errno_error("cannot make a pipe", errno);
-    reading = Descriptor(ends[0]);
-    writing = Descriptor(ends[1]);
-  }
-
-  Descriptor reading;
-  Descriptor writing;
-};
 
 /// In a process group of its own, so that Ctrl-C reaches it only through the server.
 pid_t spawn_self(std::vector<std::string> words, const std::array<int, 3>& standard_files) {
@@ -66,9 +55,9 @@ void write_all(const Descriptor& file, std::string_view bytes) {
 }  // namespace
 
 Child::Child(const std::vector<std::string>& words, std::string input) {
-  Pipe in;
-  Pipe out;
-  Pipe log;
+  files::Pipe in;
+  files::Pipe out;
+  files::Pipe log;
   id_ = spawn_self(words, {in.reading.number(), out.writing.number(), log.writing.number()});
   feeder_ = std::jthread([](Descriptor file, const std::string& bytes) { write_all(file, bytes); },
                          std::move(in.writing), std::move(input));
