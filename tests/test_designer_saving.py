@@ -139,6 +139,14 @@ def test_a_kettle_file_keeps_its_character_set_and_line_ends(designer, charset):
     assert designer.open("a.ktr")["drawing"]["description"] == "é\n€"
 
 
+def test_a_kettle_file_that_wrongly_says_utf_16_opens_as_it_runs(designer):
+    text = KETTLE.replace("UTF-8", "UTF-16")
+    (designer.folder / "a.ktr").write_text(text)
+    with designer.editing("a.ktr") as drawing:
+        drawing["description"] = "é"
+    assert "<description>é</description>" in (designer.folder / "a.ktr").read_text("utf-8")
+
+
 def test_steps_added_to_a_kettle_file_run(decant, designer):
     (designer.folder / "a.ktr").write_text(KETTLE)
     (designer.folder / "staff.csv").write_text("name,salary\nAda,4000\nBob,100\nx1,5000\n")

@@ -71,15 +71,6 @@ void write_element(const Node& node, size_t depth, std::string& out) {
 
 }  // namespace
 
-std::string declared_charset(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
-  const std::string_view declaration = bytes.substr(0, bytes.find("?>"));
-  const size_t key = declaration.find("encoding");
-  if (!bytes.starts_with("<?xml") || key == std::string_view::npos) return "UTF-8";
-  const size_t start = declaration.find_first_of("\"'", key) + 1;
-  return std::string(declaration.substr(start, declaration.find_first_of("\"'", start) - start));
-}
-
 Node read_xml(const std::string& path) {
   const std::string bytes = read_whole_file(path);
   return parse_xml(text_of_file(bytes, path, files::declared_xml_charset(bytes)), path);

@@ -6,9 +6,6 @@
 
 namespace decant {
 
-/// What `<?xml ... encoding="..."?>` names, or a byte order mark.
-std::string declared_charset(std::string_view bytes);
-
 /// The root element of an XML file, in the character set that it declares. Attributes, comments and
 /// document types are dropped, and no entity is ever fetched. Throws "bad_xml" with the line.
 Node read_xml(const std::string& path);

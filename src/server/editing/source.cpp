@@ -7,6 +7,7 @@
 #include "documents/yaml.h"
 #include "documents/yaml_document.h"
 #include "files/charset.h"
+#include "files/xml/xml_text.h"
 
 namespace decant::server {
 namespace {
@@ -33,7 +34,7 @@ std::string with_references(const std::string& text, files::Recoder& recoder) {
 
 Source::Source(std::string path, std::string bytes)
     : path_(std::move(path)), bytes_(std::move(bytes)) {
-  if (syntax() == Syntax::Kettle) charset_ = declared_charset(bytes_);
+  if (syntax() == Syntax::Kettle) charset_ = files::declared_xml_charset(bytes_);
   for (const auto& [mark, charset] : kMarks) {
     if (!bytes_.starts_with(mark)) continue;
     mark_ = mark;
