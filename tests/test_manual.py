@@ -25,13 +25,14 @@ PAGES = {
     str(path.relative_to(ROOT)): path.read_text()
     for path in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
 }
-# Their commands need a cluster or take minutes, and have tests of their own.
+# Their commands need a cluster or take minutes.
 NOT_RUN = {
     "docs/cluster.md",
     "docs/limits.md",
     "docs/performance.md",
     "docs/speed.md",
     "bench/README.md",
+    "tests/README.md",
 }
 JVM_SERVERS = {"docs/hadoop.md": "hdfs", "docs/hive.md": "hive", "docs/hbase.md": "hbase"}
 # What runs this test, what test_package.py runs, and what has its own test below.
@@ -222,7 +223,7 @@ def test_no_command_hides_from_these_tests():
 
 def test_the_yaml_has_only_keys_that_exist(decant):
     schema = jsonschema.Draft7Validator(json.loads(decant("steps", "--schema").out))
-    for page in PAGES.keys() - NOT_RUN - {"docs/steps.md", "tests/README.md"}:
+    for page in PAGES.keys() - NOT_RUN - {"docs/steps.md"}:
         for block in blocks(page, "yaml"):
             shown = yaml.safe_load(block)
             if isinstance(shown, list):
@@ -246,6 +247,6 @@ def test_each_link_leads_somewhere_and_the_readme_lists_each_page():
             target = (ROOT / page).parent / file if file else ROOT / page
             if not target.exists() or (anchor and anchor not in anchors(target.read_text())):
                 broken.append(f"{page}: {file}#{anchor}")
-    assert broken == []
+    assert not broken, "\n".join(broken)
     listed = PAGES["README.md"]
     assert [page for page in PAGES if page.startswith("docs/") and f"({page})" not in listed] == []
