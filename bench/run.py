@@ -17,6 +17,8 @@ from kettle_files import KETTLE_FILES
 from timing import Comparison, Failure, Measure, compare, shell
 from workloads import NAMES, Workload, psql
 
+from spark import spark_workloads
+
 DATABASE = f"decant_bench_{os.getpid()}"
 HEADER = """\
 | Workload | Against | Ratio | Target | Met | s | CPU s | MB | Its s | Its CPU s | Its MB |
@@ -32,6 +34,7 @@ def all_tables() -> Tables:
         "Ten times the memory": SPILLING,
         "Ten times the work": GROWTH,
         "HDFS": hdfs_workloads(),
+        "Spark": spark_workloads(),
     }
 
 

@@ -46,7 +46,7 @@ def shell(command: str) -> str:
 
 
 def reset(workload: Workload) -> None:
-    Path("out.csv").unlink(missing_ok=True)
+    shell("rm -rf out.csv")
     if workload.reset:
         shell(psql(*workload.reset.split("; ")))
 
@@ -66,6 +66,9 @@ def measure(workload: Workload, command: str) -> Measure:
 
 def fingerprint(workload: Workload) -> str:
     """The number of rows written, and a sum of their hashes that ignores how values are spelt."""
+    if Path("out.csv").is_dir():
+        # A cluster writes a folder of parts, each with the header.
+        shell("mv out.csv parts && awk 'NR == 1 || FNR > 1' parts/part-* > out.csv && rm -r parts")
     if workload.checksum:
         return shell(workload.checksum).strip()
     if workload.table:
@@ -131,7 +134,9 @@ def typical(measures: list[Measure]) -> Measure:
 
 def compare(workload: Workload, runs: int) -> Comparison:
     own = decant_command(workload.work, workload.name, workload.flags)
-    other = workload.command or decant_command(workload.baseline, f"{workload.name}-base", "")
+    other = workload.command or decant_command(
+        workload.baseline, f"{workload.name}-base", workload.baseline_flags
+    )
     shell(workload.prepare)
 
     ours = [measure(workload, own)]

@@ -53,6 +53,7 @@ class Workload:
     target_megabytes: int | None = None
     # More arguments for decant.
     flags: str = ""
+    baseline_flags: str = ""
     # The table that both fill; without one, both write out.csv.
     table: str = ""
     # SQL to run in PostgreSQL before each run.

@@ -15,6 +15,7 @@ EXPECTATIONS = {
     "expect_not_logged",
     "error",
 }
+STAGED = ("--spark", "none", "--partitions", "3", "--one-file")
 OTHER_KEYS = {"case", "files", "args", "env"}
 
 
@@ -58,12 +59,16 @@ def test_case(decant, case, pipeline):
     runs = [("pipeline.yaml", "1"), ("pipeline.yaml", "3"), ("pipeline.yaml", "")]
     if case.get("behaviour") == "kettle" and "error" not in case:
         runs.append(("pipeline.kjb" if "entries" in case else "pipeline.ktr", ""))
-    for file, batch_rows in runs:
+    if "steps" in case and "error" not in case:
+        runs.append(("pipeline.yaml", "2", *STAGED))
+    for file, batch_rows, *flags in runs:
         decant.folder = home / f"{file}-{batch_rows or 'default'}"
         for name, content in {**case.get("files", {}), "pipeline.yaml": pipeline}.items():
             decant.write(name, content)
         if file != "pipeline.yaml":
             decant("convert", "pipeline.yaml", file)
         env = {"DECANT_BATCH_ROWS": batch_rows, **case.get("env", {})}
-        outcome = decant.run(file, *case.get("args", []), env=env, status=int("error" in case))
+        outcome = decant.run(
+            file, *flags, *case.get("args", []), env=env, status=int("error" in case)
+        )
         check(case, outcome, decant.folder)

@@ -62,20 +62,22 @@ def start_spark(_durable: bool = False) -> Server:
         }
     )
 
-    def daemon(name: str, *words: str) -> list[str]:
+    def daemon(name: str, host: str, *words: str) -> list[str]:
         program = [str(home / "bin/spark-class"), f"org.apache.spark.deploy.{name}"]
-        return [*program, "--host", "127.0.0.1", "--properties-file", str(settings), *words]
+        return [*program, "--host", host, "--properties-file", str(settings), *words]
 
     for number in range(WORKERS):
         launcher.spawn(
             daemon(
                 "worker.Worker",
+                # Spark speculates only on another host.
+                f"127.0.0.{number + 1}",
                 *("--webui-port", str(free_port()), "--cores", "1", "--memory", "2g"),
                 *("--work-dir", str(folder / f"worker-{number}"), url),
             )
         )
     server = launcher.serve(
-        daemon("master.Master", "--port", str(port), "--webui-port", str(web_port)),
+        daemon("master.Master", "127.0.0.1", "--port", str(port), "--webui-port", str(web_port)),
         lambda: master_state(web).get("aliveworkers") == WORKERS,
         url,
     )

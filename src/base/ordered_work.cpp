@@ -8,6 +8,9 @@
 #include <mutex>
 #include <thread>
 
+#include "base/environment.h"
+#include "base/text.h"
+
 namespace decant {
 
 struct OrderedWork::Slot {
@@ -82,6 +85,9 @@ Pool& pool() {
 
 size_t core_count() {
   static const size_t count = [] {
+    if (const auto chosen = parse_integer(environment_value("DECANT_CORES")); chosen > 0) {
+      return static_cast<int>(std::min<int64_t>(*chosen, CPU_SETSIZE));
+    }
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
   }();

@@ -2,6 +2,7 @@
 
 #include "cli/copy_flags.h"
 #include "cli/copy_record.h"
+#include "cli/spark_flags.h"
 #include "copy/place.h"
 
 namespace decant::cli {
@@ -92,6 +93,7 @@ const bool registered = register_command({
           {"--save-password", "", "Lets --save keep a password that is written in a URL"},
           kMetastoreFlag,
           kReportFlag},
+         spark_flags(),
          surrounding_flags()}),
     .run = copy_tables,
 });

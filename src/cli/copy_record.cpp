@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "base/secrets.h"
+#include "cli/spark_flags.h"
 #include "cli/table.h"
 #include "copy/spec_words.h"
 #include "values/calendar.h"
@@ -91,6 +92,7 @@ void CopyRecord::run(CopySession& session) {
   if (plan.tables.empty()) log_.warn("There is no table to copy");
   const std::vector<copy::TableOutcome> outcomes =
       copy::run_copy(plan, session.context(), dry_run_);
+  application_member_ = application_member(session.context().runtime);
   std::string plans = message("-- From {} to {}\n", source_, target_);
   for (size_t i = 0; i < outcomes.size(); ++i) {
     const copy::TableOutcome& outcome = outcomes[i];
@@ -153,10 +155,10 @@ void CopyRecord::conclude(Status status) {
   const std::string json = message(
       "{{\n  \"job\":{},\n  \"run\":{},\n  \"source\":{},\n  \"target\":{},\n  \"dry_run\":{},\n  "
       "\"status\":\"{}\",\n"
-      "  \"started\":\"{}\",\n  \"seconds\":{:.3f},\n  \"tables\":[{}],\n  \"errors\":[{}]\n}}\n",
+      "  \"started\":\"{}\",\n  \"seconds\":{:.3f},\n{}  \"tables\":[{}],\n  \"errors\":[{}]\n}}\n",
       json_or_null(job_), run_.number > 0 ? std::to_string(run_.number) : "null",
       json_or_null(source_), json_or_null(target_), dry_run_, run_.status, run_.started,
-      run_.seconds, join(tables, ","), join(errors, ","));
+      run_.seconds, application_member_, join(tables, ","), join(errors, ","));
   if (report_) report_->write(json);
   if (prints_json_) print(json);
 }

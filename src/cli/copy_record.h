@@ -32,6 +32,7 @@ class CopyRecord {
   std::string job_;
   std::string source_;
   std::string target_;
+  std::string application_member_;
   state::JobRun run_;
   Status status_ = Status::Finished;
   std::vector<Diagnostic> errors_;

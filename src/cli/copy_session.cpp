@@ -5,6 +5,7 @@
 #include "cli/copy_flags.h"
 #include "cli/interrupt.h"
 #include "cli/project_flags.h"
+#include "cli/spark_flags.h"
 #include "db/credentials.h"
 
 namespace decant::cli {
@@ -12,6 +13,7 @@ namespace decant::cli {
 CopySession::CopySession(const CopyJob& job, const Arguments& arguments, const Log& log)
     : runtime_(make_runtime(job.project(), arguments.value(kMemoryFlag.name))),
       context_{.runtime = *runtime_, .log = log, .stop = stop_on_interrupt()} {
+  use_cluster(*runtime_, arguments);
   const db::PasswordSources source{job.source_password_file, "DECANT_SOURCE_PASSWORD"};
   const db::PasswordSources target{job.target_password_file, "DECANT_TARGET_PASSWORD"};
   context_.complete_address = [this, source, target](db::Address& address, copy::End end) {

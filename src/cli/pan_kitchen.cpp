@@ -6,6 +6,7 @@
 #include "cli/kettle_flags.h"
 #include "cli/launch.h"
 #include "cli/project_flags.h"
+#include "cli/spark_flags.h"
 #include "documents/kettle_settings.h"
 #include "documents/project_file.h"
 
@@ -137,6 +138,7 @@ class KettleTool {
       }
     }
     const auto runtime = make_runtime(project_, project_.variables.get("DECANT_MEMORY"));
+    use_cluster_for_old_tool(*runtime, Arguments(std::vector<std::string>()));
     if (run_document(document, *runtime, console, flags_.arguments()) == Status::Finished) return 0;
     return !for_jobs_ && never_started(console) ? kExitNotInitialised : kExitFailed;
   }

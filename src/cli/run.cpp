@@ -6,6 +6,8 @@
 #include "cli/capture.h"
 #include "cli/launch.h"
 #include "cli/project_flags.h"
+#include "cli/spark_flags.h"
+#include "cluster/explain.h"
 #include "documents/kettle_settings.h"
 #include "trial/trial.h"
 
@@ -65,11 +67,37 @@ Status report(const std::vector<trial::Finding>& findings) {
   return std::ranges::all_of(findings, &trial::Finding::agrees) ? Status::Finished : Status::Failed;
 }
 
+/// Of a job: each transformation that it is known to run.
+void explain(const std::string& file, const Runtime& runtime, const Arguments& arguments) {
+  const cluster::Settings settings =
+      cluster_settings(arguments.value("--spark").value_or("local"), arguments, runtime);
+  const AnyDocument named = open_document(file, runtime.project);
+  if (const auto* transformation = std::get_if<graph::Transformation>(&named)) {
+    return print(
+        without_secrets(cluster::explain(*transformation, runtime.project, settings, false)));
+  }
+  print("The job's entries run on the driver.\n");
+  for (const SurveyedFile& called :
+       survey({file}, [&](const std::string&) { return runtime.project; })) {
+    const AnyDocument document = open_document(called.file, runtime.project);
+    if (const auto* transformation = std::get_if<graph::Transformation>(&document)) {
+      print(without_secrets(cluster::explain(*transformation, runtime.project, settings, true)));
+    }
+  }
+}
+
 Status load_and_run(const Arguments& arguments, Console& console) {
   const std::string& file = arguments.operands().front();
   const auto runtime = make_runtime(project_of(file, arguments), arguments.value("--memory"));
   runtime->commit = commit_mode_of(arguments);
   runtime->log_counts = !console.is_live();
+  if (arguments.has("--explain")) {
+    explain(file, *runtime, arguments);
+    return Status::Finished;
+  }
+  if (arguments.has("--trial") && arguments.has("--spark"))
+    throw usage_error("a trial runs on one machine");
+  use_cluster(*runtime, arguments);
   const AnyDocument document = open_document(file, runtime->project);
   check_moved_connections(arguments, runtime->project, console.log());
   const RowTap tap =
@@ -86,6 +114,7 @@ Status load_and_run(const Arguments& arguments, Console& console) {
                                        launch.tap = tap;
                                        if (is_trial) trial::make_trial(launch, findings);
                                      });
+  console.add_to_report(application_member(*runtime));
   return is_trial && status == Status::Finished ? report(findings) : status;
 }
 
@@ -108,20 +137,28 @@ int run(const Arguments& arguments) {
   return status == Status::Finished ? 0 : kExitFailed;
 }
 
+std::vector<Flag> with_spark_flags(std::vector<Flag> flags) {
+  flags.insert(flags.end(), spark_flags().begin(), spark_flags().end());
+  flags.push_back(kOneFileFlag);
+  flags.push_back(
+      {"--explain", "", "Prints the stages that --spark would run, and why, and runs nothing"});
+  return flags;
+}
+
 const bool registered = register_command({
     .name = "run",
     .operands = "FILE [ARGUMENT]...",
     .summary = "Runs a transformation or job: .ktr, .kjb or .yaml",
     .least_operands = 1,
     .most_operands = kAnyNumber,
-    .flags = with_project_flags({
+    .flags = with_project_flags(with_spark_flags({
         {"--report", "OUT.json", "Writes the status, the time and each step's counts"},
         {"--capture", "OUT.jsonl", "Records the rows that each step writes"},
         {"--commit", "end|kettle", "Commits once at the end, or by each step's commit size"},
         {"--trial", "", "Writes nothing, and tells how its output differs from the targets"},
         kMemoryFlag,
         kLevelFlag,
-    }),
+    })),
     .run = run,
 });
 

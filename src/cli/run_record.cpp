@@ -67,8 +67,8 @@ std::string RunRecord::to_json(const std::string& file, Status status) const {
   for (const Diagnostic& error : errors_) errors.push_back("\n    " + error.to_json());
   return message(
       "{{\n  \"file\":{},\n  \"status\":\"{}\",\n  \"started\":\"{}\",\n  \"seconds\":{:.3f},\n"
-      "  \"steps\":[{}],\n  \"entries\":[{}],\n  \"errors\":[{}]\n}}\n",
-      json_string(file), status_name(status), to_iso_8601(started_), seconds(),
+      "{}  \"steps\":[{}],\n  \"entries\":[{}],\n  \"errors\":[{}]\n}}\n",
+      json_string(file), status_name(status), to_iso_8601(started_), seconds(), more_members_,
       json_list(steps_, "transformation"), json_list(entries_, "job"), join(errors, ","));
 }
 

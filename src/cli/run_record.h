@@ -30,12 +30,15 @@ class RunRecord : public Observer {
   const std::vector<Diagnostic>& errors() const { return errors_; }
   double seconds() const;
   std::string to_json(const std::string& file, Status status) const;
+  /// Further lines for that JSON object, each with its comma.
+  void add_to_report(const std::string& members) { more_members_ += members; }
 
  private:
   std::mutex mutex_;
   std::vector<Part> steps_;
   std::vector<Part> entries_;
   std::vector<Diagnostic> errors_;
+  std::string more_members_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Timestamp started_ = now();
 };

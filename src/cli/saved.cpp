@@ -4,6 +4,7 @@
 #include "cli/copy_flags.h"
 #include "cli/copy_record.h"
 #include "cli/saved_sqoop.h"
+#include "cli/spark_flags.h"
 #include "cli/table.h"
 #include "cli/verify.h"
 #include "copy/place.h"
@@ -345,7 +346,8 @@ const std::vector<Verb>& verbs() {
                 {"--table", "T", "reset: only this table"},
                 kDryRun},
                surrounding_flags()})},
-      {"run", run, joined({{kDryRun, kReportFlag}, loading_flags(), surrounding_flags()})},
+      {"run", run,
+       joined({{kDryRun, kReportFlag}, loading_flags(), spark_flags(), surrounding_flags()})},
       {"verify", verify, joined({verifying_flags(), surrounding_flags()})},
       {"delete", remove},
       {"import-sqoop", import_sqoop_jobs, {kDryRun}},

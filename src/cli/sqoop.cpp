@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include "cli/interrupt.h"
 #include "cli/project_flags.h"
+#include "cli/spark_flags.h"
 #include "sqoop/tool.h"
 
 namespace decant::cli {
@@ -12,9 +14,14 @@ int run_sqoop(const Arguments& arguments) {
   const auto runtime =
       make_runtime(project_of(".", Arguments(std::vector<std::string>())),
                    memory != nullptr ? std::optional<std::string>(memory) : std::nullopt);
+  std::vector<std::string> words = arguments.operands();
+  const Arguments spark = take_spark_flags(words);
+  if (spark.has("--spark") && std::ranges::count(words, "--create") > 0) {
+    throw usage_error("a saved job keeps no cluster").help("give --spark to `sqoop job --exec`");
+  }
+  use_cluster_for_old_tool(*runtime, spark);
   return sqoop::run_sqoop(
-      arguments.operands(),
-      {.runtime = *runtime, .stop = stop_on_interrupt(), .print = print, .tell = tell});
+      words, {.runtime = *runtime, .stop = stop_on_interrupt(), .print = print, .tell = tell});
 }
 
 const bool registered = register_command({

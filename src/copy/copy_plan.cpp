@@ -4,7 +4,7 @@
 
 #include "copy/control_table.h"
 #include "copy/copy_run.h"
-#include "copy/files/table_place.h"
+#include "copy/files/file_place.h"
 #include "copy/hbase/endpoints.h"
 #include "copy/place.h"
 #include "engine/surroundings.h"

@@ -16,6 +16,8 @@ struct CopyPlan {
   std::vector<TableSpec> tables;
   /// An incremental read leaves the rows from this cursor value on for a later run.
   std::optional<state::Mark> waits_from;
+  /// On a cluster, the ranges of a table; 0 goes by its size.
+  size_t ranges = 0;
 };
 
 enum class End { Source, Target };

@@ -1,6 +1,14 @@
 #include "copy/endpoint.h"
 
+#include "copy/spread_part.h"
+
 namespace decant::copy {
+
+std::unique_ptr<RemoteReading> Source::remote_reading(
+    const TableSpec& /*table*/, const TableShape& /*shape*/, const std::string& /*condition*/,
+    const std::function<size_t(uint64_t)>& /*count_for*/) {
+  return nullptr;
+}
 
 SchemaPtr TableShape::schema() const {
   std::vector<Field> fields;

@@ -31,6 +31,10 @@ struct TableShape {
   SchemaPtr schema() const;
 };
 
+struct PartReceipt;
+struct PartWriting;
+struct RemoteReading;
+
 using Receiver = std::function<void(const Batch&)>;
 /// Reads some of a table's rows. A stop throws Cancelled.
 using Part = std::function<void(const Receiver&, std::stop_token)>;
@@ -52,6 +56,11 @@ class Source {
   /// Up to `most` parts that can be read side by side, and together hold each row once. Their
   /// batches have the types of `shape`, which `describe` gave.
   virtual std::vector<Part> parts(const TableSpec& table, const TableShape& shape, int most) = 0;
+  /// The same for the tasks of a cluster, of the rows that meet a condition, which may be empty.
+  /// `count_for` says how many parts some bytes are worth. Null where tasks cannot read it.
+  virtual std::unique_ptr<RemoteReading> remote_reading(
+      const TableSpec& table, const TableShape& shape, const std::string& condition,
+      const std::function<size_t(uint64_t)>& count_for);
 
   // For incremental reads, which only a database offers.
 
@@ -94,6 +103,11 @@ class TableWriter {
   virtual void remove(const Batch& keys) = 0;
   /// `position` is the new text, if the load has a position.
   virtual void commit(const std::string& position) = 0;
+
+  /// Lets the tasks of a cluster write the rows as files, in place of `write`. Null where that
+  /// cannot be. `adopt` then takes one attempt's file from each task, in order.
+  virtual const PartWriting* delegate() { return nullptr; }
+  virtual void adopt(const PartReceipt& /*part*/) {}
 };
 
 class Target {

@@ -5,6 +5,7 @@
 
 #include "base/cancellation.h"
 #include "base/ordered_work.h"
+#include "engine/spreader.h"
 #include "engine/transformation_run.h"
 #include "sdk/step.h"
 
@@ -167,13 +168,14 @@ TableCopy::TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started)
            .shape = source_shape_,
            .mode = table.mode,
            .keys = keys_of(table, source_shape_)};
+  started.nanos -= started.nanos % 1000;  // no database keeps nanoseconds
+  added_.load_time = started;
   for (const auto& [name, constant] : plan.spec.added) {
     if (load_.shape.schema()->find(name))
       throw Error("same_column", "the added column \"{}\" is in the source too", name);
-    started.nanos -= started.nanos % 1000;  // no database keeps nanoseconds
-    added_.push_back(constant ? Value::of_text(*constant) : Value::of_timestamp(started));
+    added_.constants.push_back(constant);
     const Field field{.name = name,
-                      .type = added_.back().type(),
+                      .type = constant ? Type::String : Type::Timestamp,
                       .native_type = constant ? "text" : "timestamptz"};
     load_.shape.columns.push_back({name, field});
   }
@@ -191,10 +193,7 @@ TableCopy::TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started)
 }
 
 Batch TableCopy::with_added_columns(const Batch& batch) const {
-  std::vector<Column> columns;
-  columns.reserve(added_.size());
-  for (const Value& value : added_) columns.push_back(Column::repeat(value, batch.rows()));
-  return batch.extended(written_fields_, columns);
+  return added_.appended_to(batch, written_fields_);
 }
 
 void TableCopy::resume() {
@@ -238,11 +237,59 @@ void TableCopy::resume() {
   }
   // The last value says where a first run starts. To start over from there would lose older rows.
   const bool starts_over = position.empty() && !load_.position->text.empty();
+  source.read_where = [this, here = source.read_where](db::Database& database,
+                                                       const std::string& condition,
+                                                       const Receiver& receive) {
+    if (!read_in_tasks(condition, receive)) here(database, condition, receive);
+  };
   incremental_.emplace(std::move(source), position, table_.last_value);
   if (starts_over) incremental_->rewind("start");
 }
 
+std::unique_ptr<RemoteReading> TableCopy::remote_reading(const std::string& condition) const {
+  if (spread_ == nullptr) return nullptr;
+  return plan_.source->remote_reading(table_, source_shape_, condition, [&](uint64_t bytes) {
+    Portions portions = spread_->runtime.spreader->portions(spread_->log, spread_->stop);
+    if (portions.chosen == 0) portions.chosen = std::min(plan_.ranges, Portions::kMost);
+    return portions.count_for(bytes);
+  });
+}
+
+bool TableCopy::read_in_tasks(const std::string& condition, const Receiver& receive) const {
+  const auto reading = remote_reading(condition);
+  // Otherwise a task that is run again could give other rows than those that were taken from it.
+  if (!reading || reading->snapshot.empty() || !table_.query.empty()) return false;
+  spread_->runtime.spreader->copy_parts(table_.name, describe_parts(*reading, {}, {}), receive,
+                                        spread_->log, spread_->stop);
+  return true;
+}
+
+std::optional<uint64_t> TableCopy::copy_in_tasks(TableWriter& writer) const {
+  if (spread_ == nullptr || incremental_) return std::nullopt;
+  Spreader& spreader = *spread_->runtime.spreader;
+  const auto reading = spreader.reaches(plan_.target->display()) ? remote_reading("") : nullptr;
+  const PartWriting* writing = reading ? writer.delegate() : nullptr;
+  if (writing == nullptr) return std::nullopt;
+  uint64_t rows = 0;
+  for (const std::string& text :
+       spreader.copy_parts(table_.name, describe_parts(*reading, *writing, added_), {},
+                           spread_->log, spread_->stop)) {
+    const PartReceipt part = read_receipt(text);
+    writer.adopt(part);
+    rows += part.rows;
+  }
+  return rows;
+}
+
 std::vector<Part> TableCopy::parts(bool in_snapshot) {
+  if (!incremental_ && spread_ != nullptr) {
+    return {[this](const Receiver& receive, const std::stop_token& stop) {
+      if (read_in_tasks("", receive)) return;
+      spread_->log.about(table_.name)
+          .basic("The driver copies it, since tasks cannot share its rows");
+      for (const Part& part : plan_.source->parts(table_, source_shape_, 1)) part(receive, stop);
+    }};
+  }
   if (!incremental_) return plan_.source->parts(table_, source_shape_, plan_.spec.parallel);
   return {[this, in_snapshot](const Receiver& receive, const std::stop_token& /*stop*/) {
     incremental_->read(*plan_.source->connect(in_snapshot), receive);
@@ -250,6 +297,11 @@ std::vector<Part> TableCopy::parts(bool in_snapshot) {
 }
 
 uint64_t TableCopy::move_rows(TableWriter& writer, bool in_snapshot, const CopyContext& context) {
+  spread_ = context.runtime.spreader && in_snapshot ? &context : nullptr;
+  if (const std::optional<uint64_t> rows = copy_in_tasks(writer)) {
+    writer.commit("");
+    return *rows;
+  }
   const SchemaPtr read_fields = source_shape_.schema();
   PlannedGraph graph(table_.name);
   const std::vector<Part> all = parts(in_snapshot);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "copy/copy_run.h"
+#include "copy/spread_part.h"
 #include "state/incremental_read.h"
 
 namespace decant::copy {
@@ -24,11 +25,17 @@ class TableCopy {
  private:
   void resume();
   std::vector<Part> parts(bool in_snapshot);
+  std::unique_ptr<RemoteReading> remote_reading(const std::string& condition) const;
+  /// These two are false or empty where the driver must do it.
+  bool read_in_tasks(const std::string& condition, const Receiver& receive) const;
+  std::optional<uint64_t> copy_in_tasks(TableWriter& writer) const;
 
   CopyPlan& plan_;
   const TableSpec& table_;
   TableShape source_shape_;
-  std::vector<Value> added_;
+  AddedValues added_;
+  /// Set while the rows move, if the tasks of a cluster may read them.
+  const CopyContext* spread_ = nullptr;
   Load load_;
   SchemaPtr written_fields_;
   std::optional<state::IncrementalRead> incremental_;

@@ -39,7 +39,8 @@ Launch ChildRuns::launch_of(const Child& child) const {
           .stop = step_.stop(),
           .caller = parent_.caller,
           .depth = parent_.depth + 1,
-          .purpose = parent_.purpose};
+          .purpose = parent_.purpose,
+          .is_run_by_step = true};
 }
 
 Result ChildRuns::run(const graph::Transformation& transformation, const Child& child,

@@ -253,7 +253,8 @@ class JobRun::Context final : public Surrounded<EntryContext> {
             .caller = &job_,
             .depth = job_.launch_.depth + 1,
             .purpose = purpose(),
-            .log_parent = &logged_as_};
+            .log_parent = &logged_as_,
+            .is_run_by_step = job_.launch_.is_run_by_step};
   }
 
   JobRun& job_;

@@ -50,6 +50,9 @@ struct PlannedStep {
   bool is_stray() const { return inputs.empty() && !type->source; }
   bool leads_to_abort = false;
 
+  /// It stands for a step that runs on a cluster, whose rows are counted and tapped there.
+  bool is_proxy = false;
+
   /// Null for a step of the transformation that was planned.
   std::shared_ptr<const Included> within;
   /// Tells apart steps that the engine made from one.

@@ -59,7 +59,7 @@ struct Runtime {
   /// Off where the observer shows the steps' counts itself.
   bool log_counts = true;
   /// Null on one machine.
-  Spreader* spreader = nullptr;
+  std::shared_ptr<Spreader> spreader;
 };
 
 /// The job that runs a transformation or another job.
@@ -100,6 +100,10 @@ struct Launch {
   std::function<void(const Diagnostic&)> on_failure;
   /// Sees the rows that go to error hops.
   RowTap rejected_tap;
+  /// A step runs it, perhaps once for each row, so it is not worth the tasks of a cluster.
+  bool is_run_by_step = false;
+  /// In a task of a cluster: the steps to run, in place of the document's.
+  const Plan* plan = nullptr;
 };
 
 }  // namespace decant

@@ -220,7 +220,7 @@ void StepCopy::run_map(BatchMap map, std::optional<Batch> batch) {
 std::optional<Batch> StepCopy::read(size_t stream) {
   const WaitClock::Wait wait(waits_);
   std::optional<Batch> batch = inbox_.pop(stream, stop());
-  if (batch) count({.read = batch->rows()});
+  if (batch && !planned_.is_proxy) count({.read = batch->rows()});
   return batch;
 }
 
@@ -252,8 +252,10 @@ std::optional<Batch> StepCopy::read_input(size_t input) {
 
 void StepCopy::send(Router& router, const Batch& batch) {
   throw_if_stopped(stop());
-  if (run_.launch.tap) run_.launch.tap(name(), batch);
-  count({.written = batch.rows()});
+  if (!planned_.is_proxy) {
+    if (run_.launch.tap) run_.launch.tap(name(), batch);
+    count({.written = batch.rows()});
+  }
   const WaitClock::Wait wait(waits_);
   router.send(batch, stop());
 }

@@ -6,6 +6,7 @@
 #include "base/cancellation.h"
 #include "engine/held_sending.h"
 #include "engine/inclusion.h"
+#include "engine/spreader.h"
 #include "engine/wiring.h"
 #include "sdk/stand_ins.h"
 
@@ -59,9 +60,13 @@ class TransformationRun {
                          state_.started, launch.stop);
 
     std::vector<Diagnostic> problems;
-    state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems,
-                                      launch.planned_types);
-    include_transformations(state_.plan, state_.surroundings, problems);
+    if (launch.plan != nullptr) {
+      state_.plan = *launch.plan;
+    } else {
+      state_.plan = plan_transformation(transformation_, Surrounded(state_.surroundings), problems,
+                                        launch.planned_types);
+      include_transformations(state_.plan, state_.surroundings, problems);
+    }
     if (is_trial()) refuse_side_effects(problems);
     for (const Diagnostic& problem : problems) {
       if (problem.severity == Severity::Error) {
@@ -73,6 +78,7 @@ class TransformationRun {
     if (is_stopped()) return;
 
     begin_included_runs();
+    if (launch.runtime.spreader != nullptr) launch.runtime.spreader->spread(state_);
     copies_ = wire(state_);
     const db::SessionOptions session{state_.surroundings.conventions, launch.runtime.batch_rows,
                                      state_.stop_main.get_token(),

@@ -23,6 +23,13 @@ std::string real_path(const std::string& shown) { return volume_of(shown).writte
 
 void sync_folder(const std::string& folder) { volume_of(folder).sync_folder(folder); }
 
+void refuse_second_replacement(const Target& target, const std::string& shown) {
+  if (target.parts.empty() && !target.was_revealed) return;
+  throw Error("written_twice", "{} is written twice, so the first rows would be lost", shown)
+      .at({shown})
+      .help("give each step or copy a file of its own, or let them all append");
+}
+
 /// Writes to a part, and takes its bytes back unless it is closed.
 class PartSink : public ByteSink {
  public:
@@ -173,11 +180,7 @@ std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, boo
     }
   }
   Target& target = state_->targets[path];
-  if (mode == Mode::Replace && (!target.parts.empty() || target.was_revealed)) {
-    throw Error("written_twice", "{} is written twice, so the first rows would be lost", shown)
-        .at({shown})
-        .help("give each step or copy a file of its own, or let them all append");
-  }
+  if (mode == Mode::Replace) refuse_second_replacement(target, shown);
   if (target.parts.empty()) {
     target = {
         .shown = shown, .replaces = mode == Mode::Replace, .was_revealed = target.was_revealed};
@@ -189,6 +192,24 @@ std::unique_ptr<ByteSink> Staging::open(const std::string& shown, Mode mode, boo
   target.parts.back()->in_use = true;
   return std::make_unique<PartSink>(std::move(file), target.parts.back(),
                                     std::shared_ptr<std::mutex>(state_, &state_->mutex));
+}
+
+void Staging::adopt(const std::string& shown, const std::string& file, int64_t size) {
+  const std::string path = real_path(shown);
+  const std::scoped_lock lock(state_->mutex);
+  Target& target = state_->targets[path];
+  refuse_second_replacement(target, shown);
+  const std::string aside = name_aside(path, state_->journal.get());
+  put_in_place(file, aside, Blame::writing(shown));
+  target = {.shown = shown,
+            .replaces = true,
+            .parts = {std::make_shared<Part>(aside, false, true, size)}};
+}
+
+void Staging::make_folder(const std::string& path) {
+  const std::string real = real_path(path);
+  const std::scoped_lock lock(state_->mutex);
+  state_->make_folder(real, path);
 }
 
 bool Staging::will_exist(const std::string& path) const {

@@ -31,6 +31,10 @@ class Staging {
   /// with Append goes on after what was staged for it. Two replacements of one path would lose
   /// the first one's rows, so the second throws. A device or a pipe is written at once.
   std::unique_ptr<ByteSink> open(const std::string& path, Mode mode, bool create_folder);
+  /// Takes a whole file of that size, on the same volume, for one that replaces the path.
+  void adopt(const std::string& path, const std::string& file, int64_t size);
+  /// With those above it. They go again unless this is published.
+  void make_folder(const std::string& path);
   /// Whether the path is there already, or will be once this is published.
   bool will_exist(const std::string& path) const;
   /// Whether this run has opened the path.

@@ -43,6 +43,7 @@ copy::CopyPlan plan_of(const ImportOptions& options, const db::Address& address,
                        const Session& session) {
   copy::CopyPlan plan{.source = source_at(address, session)};
   plan.spec.parallel = static_cast<int>(std::min<size_t>(options.mappers, core_count()));
+  plan.ranges = options.mappers;
   plan.target = std::make_unique<ImportTarget>(options, std::move(folder), plan, session);
   return plan;
 }
@@ -51,6 +52,7 @@ copy::CopyPlan hbase_plan_of(const CommandLine& line, const ImportOptions& optio
                              const db::Address& address, const Session& session) {
   copy::CopyPlan plan{.source = source_at(address, session)};
   plan.spec.parallel = static_cast<int>(std::min<size_t>(options.mappers, core_count()));
+  plan.ranges = options.mappers;
   plan.target = std::make_unique<HBaseImport>(line, options, plan, session);
   return plan;
 }

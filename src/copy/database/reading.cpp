@@ -4,6 +4,7 @@
 
 #include "copy/database/exact_values.h"
 #include "copy/database/row_label.h"
+#include "db/rows/table_ranges.h"
 #include "values/conversion.h"
 #include "values/exact_conventions.h"
 
@@ -11,9 +12,6 @@ namespace decant::copy {
 namespace {
 
 using db::Product;
-
-/// A table is cut into ranges once it has as many of these as a batch has rows: 128 MB by default.
-constexpr int64_t kBytesWorthRanges = 16'384;
 
 Column parsed(const Column& texts, const Field& field) {
   ColumnBuilder values(field.type, texts.size());
@@ -79,18 +77,6 @@ std::string key_of_bad_value(db::Database& database, const Reading& reading, con
   return {};
 }
 
-// To a snapshot from before a TRUNCATE, PostgreSQL shows the table as empty.
-void refuse_if_rewritten(db::Database& database, const Reading& reading) {
-  if (product_of(database) != Product::PostgreSql || !reading.table) return;
-  if (has_any(database, message("pg_catalog.pg_class WHERE oid = {}::regclass AND relfilenode <> 0 "
-                                "AND relfilenode <> pg_catalog.pg_relation_filenode(oid)",
-                                text_literal(database, reading.table->sql)))) {
-    throw Error("source_changed", "table {} was truncated or rewritten after this run began",
-                reading.label)
-        .help("run again");
-  }
-}
-
 }  // namespace
 
 void read_rows(db::Database& database, const Reading& reading, const Receiver& receive) {
@@ -115,34 +101,9 @@ void read_rows(db::Database& database, const Reading& reading, const Receiver& r
     receive(*batch);
   }
   reader.reset();
-  if (database.in_transaction()) refuse_if_rewritten(database, reading);
-}
-
-Names page_ranges(db::Database& database, const db::TableName& table, int most, size_t batch_rows) {
-  // Before version 14, each range would scan the whole table.
-  const std::vector<Names> sizes = ask_rows(
-      database,
-      message("WITH RECURSIVE family (id) AS (SELECT {0}::regclass::oid UNION SELECT inhrelid FROM "
-              "pg_catalog.pg_inherits JOIN family ON inhparent = id) "
-              "SELECT sum(pg_catalog.pg_relation_size(id))::bigint, "
-              "max(pg_catalog.pg_relation_size(id)) / current_setting('block_size')::int "
-              "FROM family JOIN pg_catalog.pg_class c ON c.oid = id "
-              "HAVING bool_and(relkind IN ('r', 'm', 'p')) AND has_table_privilege({0}, 'SELECT') "
-              "AND current_setting('server_version_num')::int >= 140000",
-              text_literal(database, table.sql)));
-  if (sizes.empty()) return {};
-  const int64_t bytes = parse_integer(sizes[0][0]).value_or(0);
-  const int64_t pages = parse_integer(sizes[0][1]).value_or(0);
-  const int64_t count = std::min<int64_t>(most, pages);
-  if (count < 2 || bytes / kBytesWorthRanges < static_cast<int64_t>(batch_rows)) return {};
-  Names ranges;
-  for (int64_t i = 0; i < count; ++i) {
-    Names bounds;
-    if (i > 0) bounds.push_back(message("ctid >= '({},0)'", pages * i / count));
-    if (i + 1 < count) bounds.push_back(message("ctid < '({},0)'", pages * (i + 1) / count));
-    ranges.push_back(join(bounds, " AND "));
+  if (database.in_transaction() && product_of(database) == Product::PostgreSql && reading.table) {
+    db::refuse_if_rewritten(database, *reading.table, reading.label);
   }
-  return ranges;
 }
 
 }  // namespace decant::copy

@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "copy/database/catalog.h"
+#include "db/rows/table_ranges.h"
 
 namespace decant::copy {
 namespace {
@@ -14,17 +15,13 @@ constexpr int kSqliteTries = 20;
 class ExportedSnapshot final : public Snapshot {
  public:
   ExportedSnapshot(std::shared_ptr<Pool> pool, Lease holder)
-      : pool_(std::move(pool)), holder_(std::move(holder)) {
-    holder_->begin();
-    holder_->execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-    name_ = text_literal(*holder_, ask(*holder_, "SELECT pg_catalog.pg_export_snapshot()"));
-  }
+      : pool_(std::move(pool)), holder_(std::move(holder)), name_(db::export_snapshot(*holder_)) {}
+
+  std::string name() const override { return name_; }
 
   Lease enter(const std::stop_token& stop) override {
     Lease database = pool_->take(stop);
-    database->begin();
-    database->execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT " +
-                      name_);
+    db::enter_snapshot(*database, name_);
     return database;
   }
 

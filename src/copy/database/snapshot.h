@@ -14,6 +14,8 @@ class Snapshot {
 
   /// A connection in a transaction that sees that moment.
   virtual Lease enter(const std::stop_token& stop) = 0;
+  /// By which another process can enter it; empty where none can.
+  virtual std::string name() const { return {}; }
 };
 
 }  // namespace decant::copy

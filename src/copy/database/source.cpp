@@ -7,12 +7,17 @@
 #include "copy/database/reading.h"
 #include "copy/database/snapshot.h"
 #include "copy/database/sql_type.h"
+#include "copy/spread_part.h"
+#include "db/rows/table_ranges.h"
 #include "db/settings.h"
 
 namespace decant::copy {
 namespace {
 
 using db::Product;
+
+/// A table is cut into ranges once it has as many of these as a batch has rows: 128 MB by default.
+constexpr uint64_t kBytesWorthRanges = 16'384;
 
 std::string only_statement(const db::Database& database, const std::string& query) {
   const Names statements = database.dialect().split_script(query);
@@ -125,7 +130,9 @@ class DatabaseSource final : public Source {
       if (table.query.empty()) name = name_of(*database, table.name);
       Names ranges;
       if (name && most > 1 && product_of(*database) == Product::PostgreSql) {
-        ranges = page_ranges(*database, *name, most, pool_->settings().batch_rows);
+        ranges = db::page_ranges(*database, *name, [&](uint64_t bytes) -> size_t {
+          return bytes / kBytesWorthRanges < pool_->settings().batch_rows ? 1 : most;
+        });
       }
       if (!ranges.empty() && !snapshot) snapshot = Snapshot::take(pool_);
       if (ranges.empty() || !snapshot) ranges = {""};
@@ -149,6 +156,29 @@ class DatabaseSource final : public Source {
       });
     }
     return parts;
+  }
+
+  std::unique_ptr<RemoteReading> remote_reading(
+      const TableSpec& table, const TableShape& shape, const std::string& condition,
+      const std::function<size_t(uint64_t)>& count_for) override {
+    const db::Address& address = pool_->address();
+    if (address.driver != db::Driver::PostgreSql && address.driver != db::Driver::MySql)
+      return nullptr;
+    const std::shared_ptr<Snapshot> snapshot = current_snapshot();
+    auto remote = std::make_unique<RemoteReading>(
+        RemoteReading{address, snapshot ? snapshot->name() : "", {}, snapshot});
+    const Lease database = pool_->take();
+    Reading reading{table.name, {}, shape};
+    if (table.query.empty()) reading.table = name_of(*database, table.name);
+    Names ranges;
+    if (reading.table && snapshot) ranges = db::page_ranges(*database, *reading.table, count_for);
+    if (ranges.empty()) ranges = {""};
+    for (std::string& range : ranges) {
+      if (!condition.empty()) range += message("{}({})", range.empty() ? "" : " AND ", condition);
+      reading.sql = select_on(*database, table, shape, range, true);
+      remote->parts.push_back(reading);
+    }
+    return remote;
   }
 
   std::shared_ptr<db::Database> connect(bool in_snapshot) override {

@@ -46,7 +46,7 @@ class FileSource final : public Source {
       constexpr std::string_view kEnding = ".journal";
       const std::string name = record.name();
       if (!name.ends_with(kEnding)) continue;
-      TablePlace::of_file(message("{}/{}", path_, name.substr(0, name.size() - kEnding.size())))
+      FilePlace::of_file(message("{}/{}", path_, name.substr(0, name.size() - kEnding.size())))
           .steady(settings_.stop);
     }
     std::set<std::string> names;
@@ -100,22 +100,22 @@ class FileSource final : public Source {
         .help(did_you_mean(name, tables()));
   }
 
-  TablePlace place_of(const std::string& name) {
+  FilePlace place_of(const std::string& name) {
     if (is_file_) {
       if (!is_target_ && name != stem_of(path_)) throw unknown_table(name);
-      return TablePlace::of_file(path_);
+      return FilePlace::of_file(path_);
     }
-    const TablePlace subfolder = TablePlace::in_folder(path_, name);
-    std::vector<TablePlace> places;
+    const FilePlace subfolder = FilePlace::in_folder(path_, name);
+    std::vector<FilePlace> places;
     for (const files::FileInfo& entry : entries(path_)) {
       if (is_loose_table(entry) && stem_of(entry.path) == name) {
-        places.push_back(TablePlace::of_file(message("{}/{}", path_, entry.name())));
+        places.push_back(FilePlace::of_file(message("{}/{}", path_, entry.name())));
       } else if (entry.is_folder && table_of_folder(entry.name()) == name && holds_data(entry)) {
         places.push_back(subfolder);
       }
     }
     // A CSV file often lies beside the workbook that it was saved from.
-    const auto is_workbook = [](const TablePlace& place) {
+    const auto is_workbook = [](const FilePlace& place) {
       return place.is_file() && format_by_name(place.data()) == FileFormat::Xlsx;
     };
     if (!std::ranges::all_of(places, is_workbook)) std::erase_if(places, is_workbook);
@@ -133,7 +133,7 @@ class FileSource final : public Source {
       throw Error("unsupported", "a query needs a database, and {} is not one", path_)
           .help("choose rows and columns of a file with a filter and a list of columns");
     }
-    const TablePlace place = place_of(table.name);
+    const FilePlace place = place_of(table.name);
     std::shared_ptr<StoredTable> stored;
     {
       const auto steady = place.steady(settings_.stop);
@@ -206,7 +206,7 @@ std::unique_ptr<Source> source_of_target(const std::string& path,
 
 std::unique_ptr<Source> file_source(const std::string& path, const EndpointSettings& settings) {
   check_folder_or_file(path);
-  if (is_single_file(path)) TablePlace::of_file(path).steady(settings.stop);
+  if (is_single_file(path)) FilePlace::of_file(path).steady(settings.stop);
   if (!files::file_system_of(path).info(path)) {
     throw Error("io", "there is no file or folder {}", path);
   }

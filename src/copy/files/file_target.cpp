@@ -53,20 +53,20 @@ class FileTarget final : public Target {
   }
 
   bool has_rows(const std::string& table) override {
-    const TablePlace place = place_of(table);
+    const FilePlace place = place_of(table);
     const auto steady = place.steady(settings_.stop);
     return StoredTable(place).has_rows();
   }
 
   state::StoredPosition position(const std::string& table, const std::string& key) override {
-    const TablePlace place = place_of(table);
+    const FilePlace place = place_of(table);
     const auto steady = place.steady(settings_.stop);
     return read_position(place, key);
   }
 
   void move_position(const std::string& table, const state::StoredPosition& read,
                      const std::string& text) override {
-    const TablePlace place = place_of(table);
+    const FilePlace place = place_of(table);
     const files::Lock hold = place.hold(settings_.stop, settings_.log);
     check_unmoved(place, read);
     files::Staging staging;
@@ -78,7 +78,7 @@ class FileTarget final : public Target {
   }
 
   std::vector<std::string> changes(const Load& load) override {
-    const TablePlace place = place_of(load.table);
+    const FilePlace place = place_of(load.table);
     const auto steady = place.steady(settings_.stop);
     const WritePlan plan = plan_for(place, load, settings_.stop);
     std::vector<std::string> lines;
@@ -102,7 +102,7 @@ class FileTarget final : public Target {
   }
 
   std::unique_ptr<TableWriter> open(const Load& load, std::stop_token stop) override {
-    const TablePlace place = place_of(load.table);
+    const FilePlace place = place_of(load.table);
     files::Lock hold = place.hold(stop, settings_.log);
     if (load.position) check_unmoved(place, *load.position);
     if (load.must_be_empty && StoredTable(place).has_rows()) {
@@ -120,8 +120,8 @@ class FileTarget final : public Target {
   }
 
  private:
-  TablePlace place_of(const std::string& table) const {
-    return is_file_ ? TablePlace::of_file(path_) : TablePlace::in_folder(path_, table);
+  FilePlace place_of(const std::string& table) const {
+    return is_file_ ? FilePlace::of_file(path_) : FilePlace::in_folder(path_, table);
   }
 
   FileFormat format_for(const StoredTable& old, const Load& load) const {
@@ -134,7 +134,7 @@ class FileTarget final : public Target {
         .help("leave out --format, or change the table's format with --mode replace");
   }
 
-  WritePlan plan_for(const TablePlace& place, const Load& load, const std::stop_token& stop) const {
+  WritePlan plan_for(const FilePlace& place, const Load& load, const std::stop_token& stop) const {
     WritePlan plan{place, StoredTable(place)};
     plan.format = format_for(plan.old, load);
     if (is_file_ && plan.format == FileFormat::Xlsx && !plan.old.files().empty()) {

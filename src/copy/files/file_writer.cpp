@@ -7,7 +7,10 @@
 #include "copy/files/part_writer.h"
 #include "copy/files/pending_merge.h"
 #include "copy/files/position_file.h"
+#include "copy/files/reshaping.h"
 #include "copy/files/shape_record.h"
+#include "copy/spread_part.h"
+#include "files/attempt_folder.h"
 #include "files/compression.h"
 #include "files/parquet/parquet_writer.h"
 
@@ -38,34 +41,6 @@ class FingerprintingSink final : public files::ByteSink {
   std::string& result_;
   std::string start_;
   uint64_t size_ = 0;
-};
-
-/// Gives batches of one shape the columns and types of another.
-class Reshaping {
- public:
-  Reshaping(const TableShape& from, const TableShape& to)
-      : schema_(to.schema()),
-        from_(stored_types(from)),
-        to_(stored_types(to)),
-        places_(places_among(schema_->names(), column_names(from.columns))) {}
-
-  Batch applied(const Batch& batch, uint64_t rows_before) const {
-    std::vector<Column> columns;
-    for (size_t index = 0; index < places_.size(); ++index) {
-      const size_t place = places_[index];
-      columns.push_back(place == kAbsent
-                            ? Column::nulls(to_[index].type(), batch.rows())
-                            : fitted(batch.column(place), from_[place], to_[index],
-                                     files::refusal_by_row((*schema_)[index].name, rows_before)));
-    }
-    return {schema_, std::move(columns), batch.rows()};
-  }
-
- private:
-  SchemaPtr schema_;
-  std::vector<files::StoredType> from_;
-  std::vector<files::StoredType> to_;
-  std::vector<size_t> places_;
 };
 
 /// Whether a column of the file is stored otherwise than the table now stores it. Readers take the
@@ -128,6 +103,24 @@ class FileWriter final : public TableWriter {
     for (const Field& field : *keys.schema()) given.columns.push_back({field.name, field});
     required_places(column_names(key_.columns), given);
     merge_->remove(Reshaping(given, key_).applied(keys, 0));
+  }
+
+  const PartWriting* delegate() override {
+    if (merge_ || plan_.place.is_file() || plan_.format == FileFormat::Xlsx) return nullptr;
+    attempts_.emplace(plan_.place.record("attempts"));
+    writing_ = {attempts_->path(), load_.shape, plan_.shape, plan_.format, plan_.csv};
+    return &writing_;
+  }
+
+  void adopt(const PartReceipt& part) override {
+    if (part.rows == 0) return;
+    clear_the_way();
+    staging_.make_folder(plan_.place.data());
+    staging_.adopt(plan_.place.data() + "/" + part_name(++last_number_, plan_.format), part.file,
+                   part.size);
+    staging_.change_at_once(plan_.place.data());
+    keeps_a_file_ = true;
+    received_ += part.rows;
   }
 
   void commit(const std::string& position) override {
@@ -228,6 +221,8 @@ class FileWriter final : public TableWriter {
   std::stop_token stop_;
   Reshaping reshaping_;
   files::Staging staging_;
+  std::optional<files::AttemptFolder> attempts_;
+  PartWriting writing_;
 
   MemoryBudget own_budget_{kDefaultMemory};
   TableShape key_;

@@ -6,7 +6,7 @@ namespace decant::copy {
 
 /// What a load will make of a table.
 struct WritePlan {
-  TablePlace place;
+  FilePlace place;
   /// Examined, unless the load replaces it.
   StoredTable old;
   FileFormat format = FileFormat::Unset;

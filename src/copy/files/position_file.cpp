@@ -6,7 +6,7 @@
 namespace decant::copy {
 namespace {
 
-std::string path_of(const TablePlace& place, const std::string& key) {
+std::string path_of(const FilePlace& place, const std::string& key) {
   return place.record(checksum(key) + ".position");
 }
 
@@ -17,7 +17,7 @@ std::string heading(const std::string& key) {
 
 }  // namespace
 
-state::StoredPosition read_position(const TablePlace& place, const std::string& key) {
+state::StoredPosition read_position(const FilePlace& place, const std::string& key) {
   const std::string path = path_of(place, key);
   const files::Volume& volume = files::volume_of(path);
   if (!volume.info(path)) return {key};
@@ -34,13 +34,13 @@ state::StoredPosition read_position(const TablePlace& place, const std::string& 
       .help("if a newer version of decant wrote it, use that one");
 }
 
-void check_unmoved(const TablePlace& place, const state::StoredPosition& read) {
+void check_unmoved(const FilePlace& place, const state::StoredPosition& read) {
   if (read_position(place, read.key).revision == read.revision) return;
   throw Error("concurrent_run", "another run has written {} since this one began", place.data())
       .help("run it again");
 }
 
-void stage_position(const TablePlace& place, const state::StoredPosition& read,
+void stage_position(const FilePlace& place, const state::StoredPosition& read,
                     const std::string& text, files::Staging& staging) {
   stage_text(path_of(place, read.key),
              message("{}{}\n{}", heading(read.key), read.revision + 1, text), staging);

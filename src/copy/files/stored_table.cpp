@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kPartDigits = 8;
 
-std::vector<files::FileInfo> list_data(const TablePlace& place) {
+std::vector<files::FileInfo> list_data(const FilePlace& place) {
   const files::FileSystem& system = files::file_system_of(place.data());
   std::optional<files::FileInfo> info = system.info(place.data());
   if (!info) return {};
@@ -56,7 +56,7 @@ std::shared_ptr<const Layout> layout_of(const ShapeRecord& record) {
 
 }  // namespace
 
-StoredTable::StoredTable(const TablePlace& place) {
+StoredTable::StoredTable(const FilePlace& place) {
   std::optional<ShapeRecord> record;
   std::shared_ptr<const Layout> layout;
   const std::vector<files::FileInfo> found = list_data(place);

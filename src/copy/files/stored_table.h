@@ -1,7 +1,7 @@
 #pragma once
 
 #include "copy/files/data_file.h"
-#include "copy/files/table_place.h"
+#include "copy/files/file_place.h"
 
 namespace decant::copy {
 
@@ -10,7 +10,7 @@ class StoredTable {
  public:
   /// Lists them; the caller keeps the place steady. A table that is not there has none. Throws for
   /// mixed formats, and for anything in the subfolder that would be passed over.
-  explicit StoredTable(const TablePlace& place);
+  explicit StoredTable(const FilePlace& place);
 
   /// In the order of their names.
   const std::vector<DataFile>& files() const { return files_; }

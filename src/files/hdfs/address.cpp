@@ -56,16 +56,6 @@ bool is_same_service(const std::string& one, const std::string& other) {
          is_same_host(host_in(one), host_in(other));
 }
 
-std::string default_user() {
-  const char* named = std::getenv("HADOOP_USER_NAME");
-  if (named != nullptr && *named != '\0') return named;
-  passwd entry{};
-  passwd* found = nullptr;
-  std::array<char, 16384> texts{};
-  ::getpwuid_r(::geteuid(), &entry, texts.data(), texts.size(), &found);
-  return found != nullptr ? found->pw_name : "";
-}
-
 std::optional<Address> default_file_system(const Settings& settings) {
   auto url = settings.get("fs.defaultFS");
   if (!url) url = settings.get("fs.default.name");
@@ -150,6 +140,16 @@ Address::Address(std::string_view url) : scheme(to_lower(url.substr(0, url.find(
 
 std::string Address::origin() const {
   return message("{}://{}{}{}", scheme, percent_encoded(user), user.empty() ? "" : "@", authority);
+}
+
+std::string default_user() {
+  const char* named = std::getenv("HADOOP_USER_NAME");
+  if (named != nullptr && *named != '\0') return named;
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 16384> texts{};
+  ::getpwuid_r(::geteuid(), &entry, texts.data(), texts.size(), &found);
+  return found != nullptr ? found->pw_name : "";
 }
 
 Cluster locate(const Address& address, const Settings& settings) {

@@ -34,6 +34,8 @@ struct Cluster {
   std::string user;
 };
 
+/// $HADOOP_USER_NAME, or else who runs this process.
+std::string default_user();
 Cluster locate(const Address& address, const Settings& settings);
 
 /// "host" for "host:8020".

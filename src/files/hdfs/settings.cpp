@@ -12,6 +12,11 @@ namespace {
 /// As in Hadoop.
 constexpr int kMostSubstitutions = 20;
 
+std::optional<Properties>& taken_over() {
+  static std::optional<Properties> properties;
+  return properties;
+}
+
 }  // namespace
 
 Properties read_site_file(const std::string& path) {
@@ -25,7 +30,10 @@ Properties read_site_file(const std::string& path) {
   return settings;
 }
 
+void Settings::take_over(Properties properties) { taken_over() = std::move(properties); }
+
 Settings Settings::of_this_machine() {
+  if (taken_over()) return Settings(*taken_over());
   const char* named = std::getenv("HADOOP_CONF_DIR");
   const char* home = std::getenv("HADOOP_HOME");
   Properties properties;

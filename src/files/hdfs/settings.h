@@ -18,6 +18,8 @@ class Settings {
   explicit Settings(Properties properties) : properties_(std::move(properties)) {}
   /// From core-site.xml and hdfs-site.xml in $HADOOP_CONF_DIR or $HADOOP_HOME/etc/hadoop.
   static Settings of_this_machine();
+  /// Before any use: `of_this_machine` gives these instead, as a task takes its driver's.
+  static void take_over(Properties properties);
 
   /// With ${other.property} and ${env.NAME} filled in. An empty value is none.
   std::optional<std::string> get(std::string_view name) const;

@@ -74,6 +74,13 @@ Cells CsvReader::take_record(const CsvSplitter::Shape& shape) {
   return cells;
 }
 
+void CsvReader::jump_to(TextSource& text) {
+  blocks_.jump_to(text);
+  pending_.clear();
+  start_ = 0;
+  line_ = 1;
+}
+
 void CsvReader::read(const CsvSplitter::Shape& shape, const RowParser& parser,
                      const std::vector<size_t>& places,
                      const std::function<void(TextRows)>& deliver) {
@@ -82,7 +89,7 @@ void CsvReader::read(const CsvSplitter::Shape& shape, const RowParser& parser,
   const auto parse = [&](std::string_view text, bool last) {
     Cells cells;
     cells.texts.reserve(std::min(text.size() / 8, kMostCells));
-    const auto progress = splitter.split(text, last, most_rows, 0, cells);
+    const auto progress = splitter.split(text, last && !expects_more_, most_rows, 0, cells);
     auto failure = cells.failure;
     return Parsed{parser.parse(std::move(cells), places, text.substr(0, progress.bytes), charset_),
                   progress, failure};

@@ -25,6 +25,13 @@ class CsvReader {
   Cells peek_record(const CsvSplitter::Shape& shape = {});
   Cells take_record(const CsvSplitter::Shape& shape = {});
 
+  bool is_at_end() const { return blocks_.has_ended() && unread().empty(); }
+  /// Goes on with the records of another text, whose lines count from 1.
+  void jump_to(TextSource& text);
+  /// The text ends at a line end that is not the file's last, so `read` finishes no record there.
+  /// `is_at_end` then tells whether none was left over.
+  void expect_more() { expects_more_ = true; }
+
   /// Hands over all further rows. `places` is as for RowParser.
   void read(const CsvSplitter::Shape& shape, const RowParser& parser,
             const std::vector<size_t>& places, const std::function<void(TextRows)>& deliver);
@@ -45,6 +52,7 @@ class CsvReader {
   size_t start_ = 0;
   int64_t line_ = 1;
   CsvSplitter::Progress peeked_;
+  bool expects_more_ = false;
 };
 
 }  // namespace decant::files

@@ -50,6 +50,14 @@ LineReader::LineReader(ByteSource& text, LineLayout layout, size_t block_bytes)
   }
 }
 
+void LineReader::jump_to(ByteSource& text) {
+  blocks_.jump_to(text);
+  unread_ = {};
+  line_ = taken_ = 0;
+  after_return_ = false;
+  has_jumped_ = true;
+}
+
 bool LineReader::next_line(std::string_view& line, std::string_view& ending) {
   if (unread_.empty()) {
     block_ = blocks_.next();
@@ -83,7 +91,7 @@ void LineReader::read_past_returns(std::string_view& line) {
     block_ = blocks_.next();
     unread_ = block_.view();
   }
-  if (unread_.empty() && line_ == 0 && without_returns_.size() > line.size()) {
+  if (unread_.empty() && line_ == 0 && !has_jumped_ && without_returns_.size() > line.size()) {
     throw Error("bad_line_ends", "the lines of this file end in carriage returns alone")
         .at({.line = 1})
         .help("the format \"mixed\" would read them all as one; set \"line_ends\" to any (DOS)");

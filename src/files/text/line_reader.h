@@ -58,6 +58,9 @@ class LineReader {
   const TextRecord* header() const { return header_ ? &*header_ : nullptr; }
   /// The dialect of the layout's quoting, with the separator of a line such as `sep=;`.
   const std::optional<Dialect>& dialect() const { return layout_.quoting; }
+  bool is_at_end() const { return blocks_.has_ended() && unread_.empty(); }
+  /// Goes on with the records of another text, whose lines count from 1.
+  void jump_to(ByteSource& text);
   /// False at the end.
   bool next(TextRecord& record);
   /// The rows, header lines and page footer lines read so far, which Kettle's limit counts.
@@ -82,6 +85,7 @@ class LineReader {
   int64_t taken_ = 0;
   size_t rows_on_page_ = 0;
   bool stopped_ = false;
+  bool has_jumped_ = false;
   bool after_return_ = false;
   std::optional<TextRecord> header_;
   std::deque<TextRecord> maybe_footer_;

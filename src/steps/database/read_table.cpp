@@ -2,9 +2,10 @@
 
 #include "db/rows/attempt.h"
 #include "sdk/database_link.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "sdk/unset_variables.h"
 #include "sdk/whole_number.h"
+#include "steps/database/ranged_query.h"
 #include "steps/database/table_options.h"
 
 namespace decant {
@@ -183,6 +184,16 @@ std::vector<DatabaseUse> uses(const ReadTableOptions& options, const Scope& scop
   return {use_of(options, scope)};
 }
 
+Partitioning partitioning(const ReadTableOptions& options, const Scope& scope) {
+  const std::string limit(trim(scope.resolve(options.limit)));
+  if (!limit.empty() && limit != "0") return Partitioning::single("it has a limit");
+  if (options.each_row || !options.parameters_from.empty() ||
+      trim(options.sql.raw).empty() == options.source.table.empty()) {
+    return {};
+  }
+  return in_page_ranges([&options](const Scope& driver) { return use_of(options, driver); });
+}
+
 void describe(StepSpec<ReadTableOptions>& step) {
   step.name = "read_table";
   step.kettle = "TableInput";
@@ -191,6 +202,7 @@ void describe(StepSpec<ReadTableOptions>& step) {
   step.example = "- read_table:\n    connection: shop\n    sql: SELECT id, total FROM orders";
   step.source = true;
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
   step.uses_databases(uses);
 }
 

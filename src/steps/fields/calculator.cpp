@@ -1,6 +1,6 @@
 #include "expr/function.h"
 #include "options/field_options.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "values/conversion.h"
 
 namespace decant {
@@ -215,6 +215,17 @@ Bound bind(const CalculatorOptions& options, BindContext& context) {
   return map_batches(plan.output, plan);
 }
 
+Partitioning partitioning(const CalculatorOptions& options, const Scope& /*scope*/) {
+  for (const Calculation& calculation : options.fields) {
+    const auto index = static_cast<int>(calculation.function);
+    const std::string_view name = index < 0 ? "" : expr::functions()[index].name;
+    if (name.starts_with("file_") || name == "substitute_variables") {
+      return Partitioning::single("its rows name files or variables of the driver");
+    }
+  }
+  return {Partitioning::Kind::RowWise};
+}
+
 void describe(StepSpec<CalculatorOptions>& step) {
   step.name = "calculate";
   step.kettle = "Calculator";
@@ -224,6 +235,7 @@ void describe(StepSpec<CalculatorOptions>& step) {
       "- calculate:\n    - {name: total, function: multiply, a: price, b: quantity}\n"
       "    - {name: year, function: year, a: sold}";
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

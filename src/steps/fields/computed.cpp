@@ -1,5 +1,8 @@
 #include "steps/fields/computed.h"
 
+#include "files/regex.h"
+#include "sdk/partitioning.h"
+
 namespace decant {
 namespace {
 
@@ -106,6 +109,19 @@ Bound bind_computed(const ComputedOptions& options, Compile compile, std::string
     });
   }
   return edits.finish(std::move(error_code));
+}
+
+Partitioning partitioning_of(const Text& expression, const Scope& scope) {
+  static const files::Regex unrepeatable(
+      R"((?is).*(?:random\w*|\bnow|\btoday|currentTimeMillis|getInstance|new\s+[\w.]*Date)\s*\(\s*\).*)");
+  if (!unrepeatable.matches(scope.resolve(expression))) return {Partitioning::Kind::RowWise};
+  return Partitioning::single("it asks for the time or a random number");
+}
+
+Partitioning partition_computed(const ComputedOptions& options, const Scope& scope) {
+  std::string all;
+  for (const ComputedOptions::Item& item : options.fields) all += item.expression + "\n";
+  return partitioning_of(all, scope);
 }
 
 Column run_program(const expr::Program& program, const std::string& field, Draft& draft) {

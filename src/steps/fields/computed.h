@@ -8,6 +8,8 @@
 
 namespace decant {
 
+struct Partitioning;
+
 struct ComputedOptions {
   struct Item {
     std::string name;
@@ -29,6 +31,11 @@ void declare_computed(ComputedOptions& values, Options& options);
 void check_computed(const ComputedOptions& options, Compile compile, const Scope& scope);
 Bound bind_computed(const ComputedOptions& options, Compile compile, std::string error_code,
                     BindContext& context);
+
+/// Row-wise, unless it may ask for the time or a random number: a task that was run again could
+/// then give other rows than those that later tasks have already read.
+Partitioning partitioning_of(const Text& expression, const Scope& scope);
+Partitioning partition_computed(const ComputedOptions& options, const Scope& scope);
 
 /// A program's value for each row. A row for which it throws gets NULL, and is rejected.
 Column run_program(const expr::Program& program, const std::string& field, Draft& draft);

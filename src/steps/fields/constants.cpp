@@ -84,6 +84,7 @@ void describe(StepSpec<ConstantsOptions>& step) {
       "- constants:\n"
       "    - {name: source, value: web}\n"
       "    - {name: rate, type: decimal, value: 0.19}";
+  step.row_wise = true;
   step.implement(declare, bind);
 }
 

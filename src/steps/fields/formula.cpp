@@ -1,5 +1,6 @@
 #include "expr/formula/formula.h"
 
+#include "sdk/partitioning.h"
 #include "steps/fields/computed.h"
 
 namespace decant {
@@ -22,9 +23,9 @@ void describe(StepSpec<ComputedOptions>& step) {
   step.example =
       "- formula:\n    - {name: total, value: '[price] * [quantity]'}\n"
       "    - {name: size, value: 'IF([total] > 100; \"large\"; \"small\")'}";
-  step.row_wise = true;
   step.checked_by(check);
   step.implement(declare_computed, bind);
+  step.partitioned_by(partition_computed);
 }
 
 const bool registered = register_step(describe);

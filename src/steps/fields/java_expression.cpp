@@ -1,4 +1,5 @@
 #include "expr/java/java.h"
+#include "sdk/partitioning.h"
 #include "steps/fields/computed.h"
 
 namespace decant {
@@ -21,9 +22,9 @@ void describe(StepSpec<ComputedOptions>& step) {
   step.example =
       "- java_expression:\n"
       "    - {name: initial, value: 'name == null ? \"\" : name.substring(0, 1)'}";
-  step.row_wise = true;
   step.checked_by(check);
   step.implement(declare_computed, bind);
+  step.partitioned_by(partition_computed);
 }
 
 const bool registered = register_step(describe);

@@ -251,6 +251,7 @@ void describe(StepSpec<SelectOptions>& step) {
   step.example =
       "- select:\n    fields: [id, {name: hiredate, rename: hired}]\n"
       "    change: {name: hired, type: date, format: dd/MM/yyyy}";
+  step.row_wise = true;
   step.implement(declare, bind);
 }
 

@@ -97,6 +97,14 @@ void check_file_choices(const std::vector<FileChoice>& choices, const Scope& sco
   for (const FileChoice& choice : choices) std::ignore = Search(choice, scope);
 }
 
+std::vector<std::string> chosen_paths(const std::vector<FileChoice>& choices, const Scope& scope) {
+  std::vector<std::string> paths;
+  paths.reserve(choices.size());
+  for (const FileChoice& choice : choices)
+    paths.push_back(scope.path(on_cluster(choice.path, choice.cluster, scope)));
+  return paths;
+}
+
 InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope) {
   InputFiles files;
   for (const FileChoice& choice : choices) {

@@ -34,6 +34,8 @@ struct InputFiles {
 
 /// Throws for an address or a pattern that decant cannot use. It touches no file.
 void check_file_choices(const std::vector<FileChoice>& choices, const Scope& scope);
+/// The file, folder or pattern of each.
+std::vector<std::string> chosen_paths(const std::vector<FileChoice>& choices, const Scope& scope);
 /// In Kettle's order: each folder sorts all that was found so far.
 InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope);
 

@@ -45,6 +45,7 @@ OutputFiles::OutputFiles(const WriteTextOptions& text, std::string line_end,
 }
 
 OutputFiles::File OutputFiles::named(const std::string& base, std::optional<int64_t> part) const {
+  if (keeps_names_) return {base, compression_of(text_.compression, base, conventions_)};
   // Kettle adds to the end of a name. Otherwise "out.csv.gz" becomes "out_0.csv.gz".
   std::string stem = conventions_.kettle ? base : base + extension_;
   const Compression compression = compression_of(text_.compression, stem, conventions_);

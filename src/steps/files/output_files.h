@@ -30,6 +30,10 @@ class OutputFiles {
   void close(File& file);
   /// The number of a part gets zeros in front, up to so many digits.
   void pad_parts_to(int digits) { part_digits_ = digits; }
+  /// What `file` would name the one file for that path.
+  File name_of(const std::string& base) const { return named(base, {}); }
+  /// From now on a path is the whole name of its file.
+  void keep_names() { keeps_names_ = true; }
   /// In the order that they were first opened.
   std::deque<File>& all() { return files_; }
 
@@ -46,6 +50,7 @@ class OutputFiles {
   /// The date, time and copy.
   std::string suffix_;
   int part_digits_ = 1;
+  bool keeps_names_ = false;
   std::deque<File> files_;
   std::unordered_map<std::string, File*> by_path_;
   std::deque<File*> open_;

@@ -76,7 +76,9 @@ ParquetField::ParquetField(const ParquetFieldOptions& options, const Field& fiel
       converter_(field, type_, conventions),
       default_(type_),
       zone_(conventions.zone),
-      scale_(field.type == Type::BigNumber ? std::clamp(field.format.precision, 0, 18) : 0) {
+      seen_{.scale = field.type == Type::BigNumber
+                         ? std::clamp<size_t>(std::max(field.format.precision, 0), 0, 18)
+                         : 0} {
   if (!options.nullable && !options.default_text.empty()) {
     default_ = TextParser({field.name, type_}, conventions).parse(options.default_text);
   }
@@ -129,16 +131,35 @@ void ParquetField::observe(const Column& values) {
     if (values.is_null(row)) continue;
     if (is_temporal(type_)) {
       const Timestamp time = instant_at(values, row);
-      has_nanos_ = has_nanos_ || time.nanos % 1000 != 0;
-      has_time_ =
-          has_time_ || time.nanos != 0 || zone_.to_local(time.seconds) % kSecondsPerDay != 0;
+      seen_.has_nanos = seen_.has_nanos || time.nanos % 1000 != 0;
+      seen_.has_time =
+          seen_.has_time || time.nanos != 0 || zone_.to_local(time.seconds) % kSecondsPerDay != 0;
     } else if (const std::string_view text = values.text(row); is_finite_decimal(text)) {
-      whole_digits_ = std::max(whole_digits_, DecimalParts(text).whole.size());
-      scale_ = std::max(scale_, text.size() - 1 - std::min(text.find('.'), text.size() - 1));
+      seen_.whole_digits = std::max(seen_.whole_digits, DecimalParts(text).whole.size());
+      seen_.scale =
+          std::max(seen_.scale, text.size() - 1 - std::min(text.find('.'), text.size() - 1));
     } else {
-      whole_digits_ = kMostDigits + 1;
+      seen_.whole_digits = kMostDigits + 1;
     }
   }
+}
+
+void ValueTraits::add(const ValueTraits& more) {
+  whole_digits = std::max(whole_digits, more.whole_digits);
+  scale = std::max(scale, more.scale);
+  has_time |= more.has_time;
+  has_nanos |= more.has_nanos;
+}
+
+ValueTraits ParquetField::deciding_traits() const {
+  if (options_.type == Stored::Decimal || options_.type == Stored::Date) return {};
+  ValueTraits traits = seen_;
+  // So many fit beside any scale of everyday size.
+  constexpr size_t kOrdinaryDigits = 18;
+  if (traits.whole_digits <= kOrdinaryDigits && traits.scale <= kMostDigits - kOrdinaryDigits)
+    traits.whole_digits = kOrdinaryDigits;
+  traits.has_time &= type_ == Type::Date;
+  return traits;
 }
 
 files::StoredColumn ParquetField::column() const {
@@ -149,12 +170,12 @@ files::StoredColumn ParquetField::column() const {
   if (type_ == Type::Number) type = {Kind::Double, options_.type == Stored::Float ? 32 : 0};
   if (options_.type == Stored::Decimal) {
     type = {Kind::Decimal, options_.precision, options_.scale};
-  } else if (type_ == Type::BigNumber && whole_digits_ + scale_ <= kMostDigits) {
-    type = {Kind::Decimal, kMostDigits, static_cast<int>(scale_)};
-  } else if (options_.type == Stored::Date || (type_ == Type::Date && !has_time_)) {
+  } else if (type_ == Type::BigNumber && seen_.whole_digits + seen_.scale <= kMostDigits) {
+    type = {Kind::Decimal, kMostDigits, static_cast<int>(seen_.scale)};
+  } else if (options_.type == Stored::Date || (type_ == Type::Date && !seen_.has_time)) {
     type = {Kind::Date};
   } else if (is_temporal(type_)) {
-    type = {has_zone_ ? Kind::Instant : Kind::Timestamp, 0, has_nanos_ ? 9 : 6};
+    type = {has_zone_ ? Kind::Instant : Kind::Timestamp, 0, seen_.has_nanos ? 9 : 6};
   }
   return {options_.column.empty() ? options_.name : options_.column, type, options_.nullable};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wire.h"
 #include "files/table/stored_type.h"
 #include "options/options.h"
 #include "values/batch.h"
@@ -34,6 +35,20 @@ struct ParquetFieldOptions {
 
 void declare_parquet_field(ParquetFieldOptions& field, Options& options);
 
+/// What the values of a field ask of the type of their column.
+struct ValueTraits {
+  size_t whole_digits = 0;
+  size_t scale = 0;
+  bool has_time = false;
+  bool has_nanos = false;
+
+  void add(const ValueTraits& more);
+};
+
+inline void transfer(Wire& wire, ValueTraits& traits) {
+  wire(traits.whole_digits, traits.scale, traits.has_time, traits.has_nanos);
+}
+
 /// A field on its way into a Parquet file.
 class ParquetField {
  public:
@@ -47,6 +62,10 @@ class ParquetField {
   /// Converted values as that column takes them.
   Column stored(const Column& values) const;
 
+  /// For files that must agree: those so far, without differences that seldom decide the type.
+  ValueTraits deciding_traits() const;
+  void make_room_for(const ValueTraits& others) { seen_.add(others); }
+
  private:
   Column rounded(const Column& values) const;
   void observe(const Column& values);
@@ -58,10 +77,7 @@ class ParquetField {
   Converter converter_;
   Value default_;
   Zone zone_;
-  size_t whole_digits_ = 0;
-  size_t scale_ = 0;
-  bool has_time_ = false;
-  bool has_nanos_ = false;
+  ValueTraits seen_;
 };
 
 }  // namespace decant

@@ -3,8 +3,9 @@
 #include "base/cancellation.h"
 #include "files/file_system.h"
 #include "files/text/csv_reader.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/files/file_facts.h"
+#include "steps/files/file_parts.h"
 #include "steps/files/inferred_fields.h"
 #include "steps/files/text_options.h"
 
@@ -102,7 +103,7 @@ void declare(ReadCsvOptions& csv, Options& options) {
 
 class ReadCsv : public Step {
  public:
-  ReadCsv(const ReadCsvOptions& csv, BindContext& context)
+  ReadCsv(const ReadCsvOptions& csv, BindContext& context, std::optional<TaskFiles> task = {})
       : csv_(csv),
         kettle_(context.conventions().kettle),
         dialect_{kettle_ ? files::TextRules::KettleCsv : files::TextRules::Rfc4180,
@@ -111,7 +112,14 @@ class ReadCsv : public Step {
     // Kettle users give one odd character for both, to read whole lines.
     if (kettle_ && dialect_.quote == dialect_.separator) dialect_.quote.clear();
     check_separator(dialect_);
-    if (context.has_input()) {
+    if (task) {
+      part_ = task->parts.at(0);
+      path_ = part_->file.path;
+      if (csv.fields.empty() && !task->fields.empty()) {
+        set_fields(std::move(task->fields), context);
+        return;
+      }
+    } else if (context.has_input()) {
       if (!context.input_was_empty()) {
         name_index_ = context.input()->index(context.resolve(csv.file_field));
       }
@@ -148,9 +156,25 @@ class ReadCsv : public Step {
     const bool leaves_it_to_first = csv_.shared_by_copies && context.copy() > 0;
     if (!path_.empty() && !leaves_it_to_first)
       waiting_.push_back({path_, context.resolve(csv_.file)});
-    if (csv_.fields.empty()) infer_fields(context);
+    if (csv_.fields.empty() && !part_) infer_fields(context);
     for (const File& file : waiting_) read(file, context);
     if (csv_.fields.empty()) context.emit(output_ ? Batch(output_) : Batch());
+  }
+
+  std::vector<std::string> divide(const Portions& portions, int attempt, StepContext& context) {
+    waiting_.push_back({path_});
+    if (csv_.fields.empty()) infer_fields(context);
+    const files::FileSystem& system = files::file_system_of(path_);
+    std::optional<files::FileInfo> file = system.info(path_);
+    // Opening it tells what is wrong.
+    if (!file || file->is_folder) system.open(path_);
+    file.value().path = path_;
+    const auto is_plain = [&](const std::string& path) {
+      return compression_of(files::Compression::ByName, path, context.conventions()) ==
+             files::Compression::None;
+    };
+    return divide_files({*file}, inferred_, portions, {{charset_, dialect_.quote, is_plain}},
+                        attempt);
   }
 
  private:
@@ -165,7 +189,10 @@ class ReadCsv : public Step {
     if (!csv_.inference.infer_types || !std::ranges::all_of(waiting_, rereads)) return;
     inference_.emplace(csv_.inference, FieldInference::Source::HeadedText);
     for (const File& file : waiting_) read(file, context);
-    if (!inference_->empty()) set_fields(inference_->fields(context.log()), context);
+    if (!inference_->empty()) {
+      inferred_ = inference_->fields(context.log());
+      set_fields(inferred_, context);
+    }
     inference_.reset();
   }
 
@@ -219,29 +246,47 @@ class ReadCsv : public Step {
     return {shape, header.places_of(*parser_->schema(), csv_.fields.empty())};
   }
 
-  void read(const File& file, StepContext& context) try {
-    const std::string& path = file.path;
+  void read(const File& file, StepContext& context) {
+    const FilePart part = part_.value_or(FilePart{{file.path}});
+    if (part_) part.check_same();
+    try {
+      read(part, file.name, context);
+    } catch (const Error& error) {
+      throw part.located(error);
+    }
+  }
+
+  void read(const FilePart& part, const std::string& name, StepContext& context) {
+    const std::string& path = part.file.path;
     const auto compression =
         compression_of(files::Compression::ByName, path, context.conventions());
-    files::TextSource text(files::open_compressed(path, compression), charset_);
+    files::TextSource text(part.open_start(compression), charset_);
     files::CsvReader reader(text, dialect_, std::max(csv_.skip_lines, 0));
+    if (part.is_first() && !part.is_last() &&
+        reader.peek_record({.skips_empty_rows = true}).rows() == 0)
+      throw wrong_cut();
     const Layout layout =
         kettle_ ? kettle_layout(reader) : rfc_layout(reader, path, text.charset().name(), context);
-    if (csv_.add_to_result && !inference_) context.add_result_file(path);
-    if (csv_.header && kettle_) context.count({.input = 1});
+    std::optional<files::TextSource> range;
+    if (part.is_first()) {
+      if (!part.is_last() && reader.is_at_end()) throw wrong_cut();
+      if (csv_.add_to_result && !inference_) context.add_result_file(path);
+      if (csv_.header && kettle_) context.count({.input = 1});
+    } else {
+      reader.jump_to(range.emplace(part.open_range(), text.charset()));
+    }
+    if (!part.is_last()) reader.expect_more();
     int64_t rows_before = 0;
     reader.read(layout.shape, *parser_, layout.places, [&](const files::TextRows& rows) {
       throw_if_stopped(context.stop());
       if (inference_) return inference_->add(rows, path, reader.dialect().separator);
       context.count({.input = rows.batch.rows()});
-      doubts_.look_at(rows, path, context.log());
-      emit_rows(extended(rows.batch, file.name, rows_before), rejections_of(rows, path, context),
+      if (doubts_.would_warn(rows)) doubts_.look_at(part.located(rows), path, context.log());
+      emit_rows(extended(rows.batch, name, rows_before), rejections_of(rows, path, context),
                 context);
       rows_before += static_cast<int64_t>(rows.batch.rows());
     });
-  } catch (Error& error) {
-    error.at({file.path});
-    throw;
+    if (!part.is_last() && !reader.is_at_end()) throw wrong_cut();
   }
 
   Rejections rejections_of(const files::TextRows& rows, const std::string& path,
@@ -280,11 +325,14 @@ class ReadCsv : public Step {
   std::vector<File> waiting_;
   /// Set while the files are read for their types.
   std::optional<FieldInference> inference_;
+  std::vector<files::TextField> inferred_;
+  /// In a task of a cluster.
+  std::optional<FilePart> part_;
   SchemaPtr output_;
   DoubtfulText doubts_;
 };
 
-Bound bind(const ReadCsvOptions& csv, BindContext& context) {
+void check_options(const ReadCsvOptions& csv, const BindContext& context) {
   require_kettle_behaviour(csv.unquoted_line_breaks, "unquoted_line_breaks", context);
   require_kettle_behaviour(csv.line_ends != LineEnds::Any, "line_ends", context);
   csv.inference.check(!csv.fields.empty());
@@ -299,8 +347,29 @@ Bound bind(const ReadCsvOptions& csv, BindContext& context) {
                 "decant does not support running in parallel on file names from a step")
         .help("use one copy, which reads on every core");
   }
+}
+
+Bound bind(const ReadCsvOptions& csv, BindContext& context) {
+  check_options(csv, context);
   auto step = std::make_unique<ReadCsv>(csv, context);
   return {step->output(), std::move(step)};
+}
+
+Partitioning partitioning(const ReadCsvOptions& csv, const Scope& /*scope*/) {
+  if (!csv.row_number_field.empty()) return Partitioning::single("it numbers its rows");
+  return {
+      .kind = Partitioning::Kind::Reads,
+      .paths = [&](const Scope& scope) { return std::vector{scope.path(csv.file)}; },
+      .cut =
+          [&](StepContext& context, const Portions& portions, int attempt) {
+            check_options(csv, context);
+            return ReadCsv(csv, context).divide(portions, attempt, context);
+          },
+      .read_part = [&](BindContext& context, const std::string& part) -> Bound {
+        auto step = std::make_unique<ReadCsv>(csv, context, TaskFiles::from_text(part));
+        return {step->output(), std::move(step)};
+      },
+  };
 }
 
 void describe(StepSpec<ReadCsvOptions>& step) {
@@ -311,6 +380,7 @@ void describe(StepSpec<ReadCsvOptions>& step) {
   step.example = "- read_csv:\n    file: staff.csv\n    fields: [name, {name: hired, type: date}]";
   step.source = true;
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -1,8 +1,10 @@
 #include "base/cancellation.h"
+#include "base/wire.h"
 #include "files/parquet/parquet_reader.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/added_field.h"
 #include "steps/files/file_facts.h"
+#include "steps/files/file_parts.h"
 #include "steps/files/input_files.h"
 #include "steps/files/text_options.h"
 #include "values/calendar.h"
@@ -70,25 +72,39 @@ Column on_local_clock(const Column& times, const Zone& zone) {
   return moved.finish();
 }
 
+std::vector<files::FileInfo> data_files(const ReadParquetOptions& parquet, const Scope& context) {
+  InputFiles input = find_input_files(parquet.files, context);
+  for (const InputFiles::Missing& missing : input.missing) {
+    if (!missing.exists || !parquet.allow_empty_folder) throw Error(missing.error);
+  }
+  std::erase_if(input.found, [&](const files::FileInfo& file) {
+    const auto names_it = [&](const FileChoice& choice) {
+      return files::FileInfo{context.path(choice.path)}.name() == file.name();
+    };
+    return file.name().find_first_of("_.") == 0 && std::ranges::none_of(parquet.files, names_it);
+  });
+  if (input.found.empty() && !parquet.allow_empty_folder)
+    throw Error("missing_file", "there is no Parquet file to read");
+  return std::move(input.found);
+}
+
 class ReadParquet : public Step {
  public:
   explicit ReadParquet(ReadParquetOptions parquet)
       : parquet_(std::move(parquet)), reads_all_(parquet_.fields.empty()) {}
 
   void finish(StepContext& context) override {
-    InputFiles input = find_input_files(parquet_.files, context);
-    for (const InputFiles::Missing& missing : input.missing) {
-      if (!missing.exists || !parquet_.allow_empty_folder) throw Error(missing.error);
+    read_all("", data_files(parquet_, context), context);
+  }
+
+  /// A task reads only some of the files, so it is told the `first` of all, which gives the fields.
+  void read_all(const std::string& first, const std::vector<files::FileInfo>& found,
+                StepContext& context) {
+    if (!first.empty()) {
+      const files::ParquetReader reader(first);
+      set_fields(reader, places_in(reader), context);
     }
-    std::erase_if(input.found, [&](const files::FileInfo& file) {
-      const auto names_it = [&](const FileChoice& choice) {
-        return files::FileInfo{context.path(choice.path)}.name() == file.name();
-      };
-      return file.name().find_first_of("_.") == 0 && std::ranges::none_of(parquet_.files, names_it);
-    });
-    if (input.found.empty() && !parquet_.allow_empty_folder)
-      throw Error("missing_file", "there is no Parquet file to read");
-    for (const files::FileInfo& file : input.found) {
+    for (const files::FileInfo& file : found) {
       try {
         read(file.path, context);
       } catch (Error& error) {
@@ -189,6 +205,34 @@ Bound bind(const ReadParquetOptions& parquet, BindContext& context) {
   return {nullptr, std::make_unique<ReadParquet>(parquet)};
 }
 
+Partitioning partitioning(const ReadParquetOptions& parquet, const Scope& /*scope*/) {
+  return {
+      .kind = Partitioning::Kind::Reads,
+      .paths = [&](const Scope& scope) { return chosen_paths(parquet.files, scope); },
+      .cut =
+          [&](StepContext& context, const Portions& portions, int /*attempt*/) {
+            bind(parquet, context);
+            const std::vector<files::FileInfo> found = data_files(parquet, context);
+            const std::string first = found.empty() ? "" : found[0].path;
+            std::vector<std::string> tasks = divide_files(found, {}, portions);
+            for (std::string& task : tasks) task = to_wire(std::pair(first, task));
+            return tasks;
+          },
+      .read_part =
+          [&](BindContext& /*context*/, const std::string& part) {
+            return produce(nullptr, [&parquet, part](StepContext& context) {
+              const auto [first, task] = from_wire<std::pair<std::string, std::string>>(part);
+              std::vector<files::FileInfo> found;
+              for (const FilePart& each : TaskFiles::from_text(task).parts) {
+                each.check_same();
+                found.push_back(each.file);
+              }
+              ReadParquet(parquet).read_all(first, found, context);
+            });
+          },
+  };
+}
+
 void describe(StepSpec<ReadParquetOptions>& step) {
   step.name = "read_parquet";
   step.kettle = "ParquetInput";
@@ -197,6 +241,7 @@ void describe(StepSpec<ReadParquetOptions>& step) {
   step.example = "- read_parquet: lake/orders";
   step.source = true;
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -5,8 +5,9 @@
 #include "files/text/csv_splitter.h"
 #include "files/text/header.h"
 #include "files/text/record_cutter.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/files/added_fields.h"
+#include "steps/files/file_parts.h"
 
 namespace decant {
 namespace {
@@ -53,27 +54,50 @@ class ReadText : public Step {
   }
 
   void finish(StepContext& context) override {
-    if (text_.file_field.empty()) {
-      const InputFiles input = find_input_files(text_.files, context);
-      for (const InputFiles::Missing& missing : input.missing) {
-        if (!text_.ignore_errors) throw Error(missing.error);
-        text_.notes.note_missing(missing, context);
+    if (parts_) {
+      for (FilePart& part : *parts_) {
+        part.check_same();
+        read({part}, context);
       }
-      for (const FileInfo& file : input.found) take({file}, context);
+    } else if (text_.file_field.empty()) {
+      for (const FileInfo& file : listed_files(context)) take({{file}}, context);
     } else if (!text_.file_step.empty()) {
       while (const auto batch = context.read_info(text_.file_step)) read_named(*batch, context);
     }
-    if (!waiting_.empty()) read_waiting(context);
+    infer_fields(context);
+    for (Reading& each : waiting_) read(std::move(each), context);
     if (bad_rows_ > 0) {
       context.log().warn(message("{} had errors, which were ignored", counted(bad_rows_, "row")));
     }
     if (text_.fields.empty()) context.emit(output_ ? Batch(output_) : Batch());
   }
 
+  std::vector<std::string> divide(const Portions& portions, int attempt, StepContext& context) {
+    const std::vector<FileInfo> found = listed_files(context);
+    if (text_.fields.empty()) {
+      for (const FileInfo& file : found) waiting_.push_back({{file}});
+      infer_fields(context);
+    }
+    const bool lines_stand_alone = layout_.footer_lines == 0 && layout_.wraps == 0 &&
+                                   layout_.rows_per_page == 0 &&
+                                   std::ranges::none_of(layout_.filters, &files::LineFilter::stops);
+    if (!lines_stand_alone) return divide_files(found, inferred_, portions);
+    const auto is_plain = [&](const std::string& path) {
+      return compression_of(text_.compression, path, context.conventions()) ==
+             files::Compression::None;
+    };
+    return divide_files(found, inferred_, portions, {{charset_, cutter_.dialect.quote, is_plain}},
+                        attempt);
+  }
+
+  void read_only(TaskFiles task, const Scope& scope) {
+    parts_ = std::move(task.parts);
+    if (!task.fields.empty()) set_fields(std::move(task.fields), scope);
+  }
+
  private:
   /// A file that is being read.
-  struct Reading {
-    FileInfo file;
+  struct Reading : FilePart {
     /// The row that named it.
     Batch named_by;
     std::string charset;
@@ -102,16 +126,29 @@ class ReadText : public Step {
     waiting_.push_back(std::move(reading));
   }
 
-  void read_waiting(StepContext& context) {
-    const auto rereads = [](const Reading& each) { return can_read_twice(each.file.path); };
-    if (!kettle_ && text_.inference.infer_types && std::ranges::all_of(waiting_, rereads)) {
-      inference_.emplace(text_.inference, FieldInference::Source::HeadedText);
-      for (const Reading& each : waiting_) read({each.file}, context);
-      if (!inference_->empty()) set_fields(inference_->fields(context.log()), context);
-      inference_.reset();
-      taken_ = 0;
+  std::vector<FileInfo> listed_files(StepContext& context) const {
+    InputFiles input = find_input_files(text_.files, context);
+    for (const InputFiles::Missing& missing : input.missing) {
+      if (!text_.ignore_errors) throw Error(missing.error);
+      text_.notes.note_missing(missing, context);
     }
-    for (Reading& each : waiting_) read(std::move(each), context);
+    return std::move(input.found);
+  }
+
+  void infer_fields(StepContext& context) {
+    const auto rereads = [](const Reading& each) { return can_read_twice(each.file.path); };
+    if (waiting_.empty() || kettle_ || !text_.inference.infer_types ||
+        !std::ranges::all_of(waiting_, rereads)) {
+      return;
+    }
+    inference_.emplace(text_.inference, FieldInference::Source::HeadedText);
+    for (const Reading& each : waiting_) read({{each.file}}, context);
+    if (!inference_->empty()) {
+      inferred_ = inference_->fields(context.log());
+      set_fields(inferred_, context);
+    }
+    inference_.reset();
+    taken_ = 0;
   }
 
   void read_named(const Batch& batch, StepContext& context) {
@@ -119,7 +156,7 @@ class ReadText : public Step {
     const size_t index = batch.schema()->index(text_.file_field);
     const std::vector<std::string> names = file_names_in(batch, index, context.conventions());
     for (size_t row = 0; row < names.size(); ++row) {
-      take({file_named(names[row], context), batch.slice(row, 1)}, context);
+      take({{file_named(names[row], context)}, batch.slice(row, 1)}, context);
     }
   }
 
@@ -171,22 +208,25 @@ class ReadText : public Step {
     std::optional<files::LineReader> lines;
     try {
       const auto compression = compression_of(text_.compression, path, context.conventions());
-      source.emplace(files::open_compressed(path, compression), charset_);
+      source.emplace(reading.open_start(compression), charset_);
       lines.emplace(*source, layout_);
       reading.charset = source->charset().name();
+      if (reading.is_first() && !reading.is_last() && lines->is_at_end()) throw wrong_cut();
       find_columns(*lines, reading, context);
     } catch (Error& error) {
+      if (reading.is_first() && !reading.is_last()) throw reading.located(error);
       error.at({path});
       if (!text_.ignore_errors || !text_.skip_bad_files) throw;
       if (!inference_) skip_bad_file(reading.file, error, context);
       return;
     }
-    if (text_.add_to_result && !inference_) context.add_result_file(path);
+    if (text_.add_to_result && !inference_ && reading.is_first()) context.add_result_file(path);
+    std::optional<files::TextSource> range;
+    if (!reading.is_first()) lines->jump_to(range.emplace(reading.open_range(), source->charset()));
     try {
       read_rows(*lines, reading, context);
-    } catch (Error& error) {
-      error.at({path});
-      throw;
+    } catch (const Error& error) {
+      throw reading.located(error);
     }
     if (reading.bad_lines) reading.bad_lines->close();
   }
@@ -220,7 +260,8 @@ class ReadText : public Step {
     if (kettle_) taken = lines.lines_taken();
     taken_ += taken;
     if (inference_) return;
-    context.count({.input = static_cast<uint64_t>(taken - reading.rows), .updated = kettle_});
+    context.count({.input = static_cast<uint64_t>(taken - reading.rows),
+                   .updated = kettle_ && reading.is_first()});
   }
 
   bool is_blank(const files::TextRecord& record, const Reading& reading) const {
@@ -257,7 +298,8 @@ class ReadText : public Step {
                StepContext& context) {
     if (inference_)
       return inference_->add(rows, reading.file.path, reading.cutter.dialect.separator);
-    doubts_.look_at(rows, reading.file.path, context.log());
+    if (doubts_.would_warn(rows))
+      doubts_.look_at(reading.located(rows), reading.file.path, context.log());
     const Rows kept = ignore_errors(rows, block, reading, context);
     const Batch own = kept.size() == rows.batch.rows() ? rows.batch : rows.batch.take(kept);
     std::vector<Column> columns;
@@ -300,6 +342,9 @@ class ReadText : public Step {
   std::vector<Reading> waiting_;
   /// Set while the files are read for their types.
   std::optional<FieldInference> inference_;
+  std::vector<files::TextField> inferred_;
+  /// In a task of a cluster.
+  std::optional<std::vector<FilePart>> parts_;
   SchemaPtr output_;
   std::vector<Value> last_values_;
   DoubtfulText doubts_;
@@ -315,6 +360,40 @@ Bound bind(const ReadTextOptions& text, BindContext& context) {
   return {step->output(), std::move(step)};
 }
 
+/// Why the step must see all its files in turn, or nothing.
+std::string_view need_for_all_files(const ReadTextOptions& text, const Scope& scope) {
+  if (scope.resolve_integer(text.limit, 0, "the limit") > 0) return "it has a limit";
+  if (!text.row_number_field.empty()) return "it numbers its rows";
+  if (text.ignore_errors) return "it ignores errors, which it counts and notes";
+  if (std::ranges::any_of(text.fields, &ReadTextOptions::Field::repeat)) {
+    return "it repeats values of earlier rows";
+  }
+  if (text.fields.empty() && (scope.conventions().kettle || !text.inference.infer_types)) {
+    return "its first file names its fields";
+  }
+  return text.file_field.empty() ? "" : "its rows name its files";
+}
+
+Partitioning partitioning(const ReadTextOptions& text, const Scope& scope) {
+  if (const auto why = need_for_all_files(text, scope); !why.empty()) {
+    return Partitioning::single(std::string(why));
+  }
+  return {
+      .kind = Partitioning::Kind::Reads,
+      .paths = [&](const Scope& driver) { return chosen_paths(text.files, driver); },
+      .cut =
+          [&](StepContext& context, const Portions& portions, int attempt) {
+            check_read_text(text, context);
+            return ReadText(text, context).divide(portions, attempt, context);
+          },
+      .read_part = [&](BindContext& context, const std::string& part) -> Bound {
+        auto step = std::make_unique<ReadText>(text, context);
+        step->read_only(TaskFiles::from_text(part), context);
+        return {step->output(), std::move(step)};
+      },
+  };
+}
+
 void describe(StepSpec<ReadTextOptions>& step) {
   step.name = "read_text";
   step.kettle = "TextFileInput|OldTextFileInput|HadoopFileInputPlugin";
@@ -324,6 +403,7 @@ void describe(StepSpec<ReadTextOptions>& step) {
       "- read_text:\n    files: incoming/*.csv.gz\n    footer: 1\n    file_name_field: file";
   step.source = true;
   step.implement(declare_read_text, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

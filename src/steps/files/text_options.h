@@ -66,6 +66,9 @@ class DoubtfulText {
   /// `trims` says whether some field has its blanks removed.
   void look_at(const files::Header& header, bool trims, const std::string& path, const Log& log);
   void look_at(const files::TextRows& rows, const std::string& path, const Log& log);
+  bool would_warn(const files::TextRows& rows) const {
+    return rows.first_empty_row && !saw_empty_row_;
+  }
 
  private:
   bool saw_spaces_ = false;

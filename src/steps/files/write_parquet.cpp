@@ -1,6 +1,8 @@
 #include "base/cancellation.h"
+#include "base/wire.h"
+#include "files/file_system.h"
 #include "files/parquet/parquet_writer.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "spill/spill_file.h"
 #include "steps/files/output_name.h"
 #include "steps/files/parquet_field.h"
@@ -21,6 +23,7 @@ struct WriteParquetOptions {
   std::vector<ParquetFieldOptions> fields;
   Compression compression = Compression::Snappy;
   bool overwrite = true;
+  bool one_file = false;
 };
 
 void declare(WriteParquetOptions& parquet, Options& options) {
@@ -55,20 +58,30 @@ void declare(WriteParquetOptions& parquet, Options& options) {
       .xml("dateTimeFormat")
       .injected("DATE_FORMAT")
       .help("A date pattern to add in place of those two.");
+  options.flag(parquet.one_file, "one_file")
+      .yaml_only()
+      .help("With `--spark`, the driver writes one file, instead of each task a part in a folder.");
   options.passes_over("parquetVersion|enableDictionary|dictPageSize|rowGroupSize|dataPageSize");
+}
+
+std::string path_of(const WriteParquetOptions& parquet, const BindContext& context) {
+  OutputName name = parquet.name;
+  name.check(context);
+  const std::string stamp = name.stamp(context);
+  if (stamp.empty() && context.resolve(name.file).ends_with("." + context.resolve(name.extension)))
+    name.extension = {};
+  return name.path(context, stamp);
+}
+
+Error is_there(const std::string& path) {
+  return Error("io", "{} is there already", path).help("remove it, or set \"overwrite\"");
 }
 
 /// A file begins with the types of its columns, so the rows wait on disk until all have been seen.
 class WriteParquet : public Step {
  public:
-  WriteParquet(const WriteParquetOptions& parquet, const BindContext& context) : parquet_(parquet) {
-    OutputName name = parquet.name;
-    name.check(context);
-    const std::string stamp = name.stamp(context);
-    if (stamp.empty() &&
-        context.resolve(name.file).ends_with("." + context.resolve(name.extension)))
-      name.extension = {};
-    path_ = name.path(context, stamp);
+  WriteParquet(const WriteParquetOptions& parquet, const PartFile& file, const BindContext& context)
+      : parquet_(parquet), path_(file.path), needs_(file.needs) {
     const Schema& input = *context.input();
     std::vector<ParquetFieldOptions> listed = parquet.fields;
     for (size_t index = 0; parquet.fields.empty() && index < input.size(); ++index)
@@ -79,6 +92,10 @@ class WriteParquet : public Step {
       fields_.emplace_back(field, is_unknown ? Field{field.name} : input[places_.back()],
                            context.conventions());
     }
+    if (file.settled.empty()) return;
+    const auto traits = from_wire<std::vector<ValueTraits>>(file.settled);
+    for (size_t index = 0; index < std::min(traits.size(), fields_.size()); ++index)
+      fields_[index].make_room_for(traits[index]);
   }
 
   void consume(const Batch& batch, StepContext& context) override {
@@ -92,8 +109,12 @@ class WriteParquet : public Step {
   }
 
   void finish(StepContext& context) override try {
-    if (!parquet_.overwrite && context.staging().will_exist(path_)) {
-      throw Error("io", "{} is there already", path_).help("remove it, or set \"overwrite\"");
+    if (!parquet_.overwrite && context.staging().will_exist(path_)) throw is_there(path_);
+    if (needs_ != nullptr) {
+      std::vector<ValueTraits> traits;
+      traits.reserve(fields_.size());
+      for (const ParquetField& field : fields_) traits.push_back(field.deciding_traits());
+      *needs_ = to_wire(traits);
     }
     std::vector<files::StoredColumn> stored;
     stored.reserve(fields_.size());
@@ -130,6 +151,7 @@ class WriteParquet : public Step {
 
   WriteParquetOptions parquet_;
   std::string path_;
+  std::string* needs_;
   std::vector<size_t> places_;
   std::vector<ParquetField> fields_;
   SpillFile waiting_;
@@ -138,7 +160,35 @@ class WriteParquet : public Step {
 };
 
 Bound bind(const WriteParquetOptions& parquet, BindContext& context) {
-  return {context.input(), std::make_unique<WriteParquet>(parquet, context)};
+  return {context.input(),
+          std::make_unique<WriteParquet>(parquet, PartFile{path_of(parquet, context)}, context)};
+}
+
+std::string settle(const std::vector<std::string>& needs) {
+  std::vector<ValueTraits> all;
+  for (const std::string& text : needs) {
+    const auto more = from_wire<std::vector<ValueTraits>>(text);
+    all.resize(more.size());
+    for (size_t index = 0; index < more.size(); ++index) all[index].add(more[index]);
+  }
+  return to_wire(all);
+}
+
+Partitioning partitioning(const WriteParquetOptions& parquet, const Scope& /*scope*/) {
+  if (parquet.one_file) return Partitioning::single("it asks for one file");
+  return {
+      .kind = Partitioning::Kind::Writes,
+      .folder =
+          [&](const BindContext& context) {
+            std::string path = path_of(parquet, context);
+            if (!parquet.overwrite && files::file_system_of(path).info(path)) throw is_there(path);
+            return path;
+          },
+      .write_part = [&](BindContext& context, const PartFile& part) -> Bound {
+        return {context.input(), std::make_unique<WriteParquet>(parquet, part, context)};
+      },
+      .settle = settle,
+  };
 }
 
 void describe(StepSpec<WriteParquetOptions>& step) {
@@ -150,6 +200,7 @@ void describe(StepSpec<WriteParquetOptions>& step) {
   step.side_effects = true;
   step.rehearses = true;
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

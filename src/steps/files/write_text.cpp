@@ -4,7 +4,7 @@
 #include "files/file_system.h"
 #include "files/text/text_writer.h"
 #include "sdk/named_cluster.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/files/output_files.h"
 #include "steps/files/printed_format.h"
 
@@ -69,9 +69,17 @@ files::TextWriter writer_of(const WriteTextOptions& text, const Schema& schema,
   return {std::move(fields), style, context.conventions()};
 }
 
+std::string path_of(const WriteTextOptions& text, const Scope& scope) {
+  std::string path = scope.path(on_cluster(text.file, text.cluster, scope));
+  if (path.empty()) throw Error("missing_option", "no file is given").help("set \"file\"");
+  files::check_writable_scheme(path);
+  return path;
+}
+
 class WriteText : public Step {
  public:
-  WriteText(WriteTextOptions text, SchemaPtr output, BindContext& context)
+  /// `part` is the path of a task's file, or empty.
+  WriteText(WriteTextOptions text, SchemaPtr output, const std::string& part, BindContext& context)
       : text_(std::move(text)),
         kettle_(context.conventions().kettle),
         output_(std::move(output)),
@@ -79,10 +87,11 @@ class WriteText : public Step {
         header_(writer_.header()),
         split_every_(context.resolve_integer(text_.split_every, 0, "the rows in each file")),
         files_(text_, writer_.encoded(line_end_of(text_, context)), context) {
-    if (text_.file_field.empty()) {
-      path_ = context.path(on_cluster(text_.file, text_.cluster, context));
-      if (path_.empty()) throw Error("missing_option", "no file is given").help("set \"file\"");
-      files::check_writable_scheme(path_);
+    if (!part.empty()) {
+      path_ = part;
+      files_.keep_names();
+    } else if (text_.file_field.empty()) {
+      path_ = path_of(text_, context);
     } else if (!context.input_was_empty()) {
       name_index_ = output_->index(text_.file_field);
     }
@@ -246,11 +255,48 @@ class WriteText : public Step {
   OrderedWork work_;
 };
 
-Bound bind(const WriteTextOptions& text, BindContext& context) {
+Bound bind_to(const WriteTextOptions& text, const std::string& part, BindContext& context) {
   require_kettle_behaviour(text.unformatted, "unformatted", context);
   require_kettle_behaviour(text.partition_in_name, "partition_in_name", context);
   const SchemaPtr output = output_of(text, context);
-  return {output, std::make_unique<WriteText>(text, output, context)};
+  return {output, std::make_unique<WriteText>(text, output, part, context)};
+}
+
+Bound bind(const WriteTextOptions& text, BindContext& context) {
+  return bind_to(text, "", context);
+}
+
+/// Why the rows must go into files of the names that the options give, or nothing.
+std::string_view need_for_one_writer(const WriteTextOptions& text, const Scope& scope) {
+  if (text.one_file) return "it asks for one file";
+  if (text.append) return "it appends";
+  if (text.footer || !trim(text.last_line.raw).empty()) return "its file has a footer";
+  if (text.only_with_rows) return "it makes its file only for rows";
+  if (!text.file_field.empty() ||
+      scope.resolve_integer(text.split_every, 0, "the rows in each file") > 0) {
+    return "it divides its rows among files itself";
+  }
+  const auto compression = compression_of(
+      text.compression, scope.resolve(text.file) + "." + scope.resolve(text.extension),
+      scope.conventions());
+  const bool is_zip = compression == files::Compression::Zip ||
+                      to_lower(scope.resolve(text.file)).ends_with(".zip");
+  return is_zip ? "it writes an archive" : "";
+}
+
+Partitioning partitioning(const WriteTextOptions& text, const Scope& scope) {
+  if (const auto why = need_for_one_writer(text, scope); !why.empty()) {
+    return Partitioning::single(std::string(why));
+  }
+  return {
+      .kind = Partitioning::Kind::Writes,
+      .folder =
+          [&](const BindContext& context) {
+            return OutputFiles(text, "", context).name_of(path_of(text, context)).path;
+          },
+      .write_part = [&](BindContext& context,
+                        const PartFile& part) { return bind_to(text, part.path, context); },
+  };
 }
 
 void describe(StepSpec<WriteTextOptions>& step) {
@@ -262,6 +308,7 @@ void describe(StepSpec<WriteTextOptions>& step) {
   step.side_effects = true;
   step.rehearses = true;
   step.implement(declare_write_text, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -95,6 +95,9 @@ void declare_naming(WriteTextOptions& text, Options& options) {
   options.flag(text.partition_in_name, "partition_in_name")
       .xml("file/haspartno")
       .help("With Kettle's behaviour, adds _null, as Kettle does for a step without partitions.");
+  options.flag(text.one_file, "one_file")
+      .yaml_only()
+      .help("With `--spark`, the driver writes one file, instead of each task a part in a folder.");
   options.text(text.split_every, "split_every")
       .xml("file/splitevery")
       .help(

@@ -41,6 +41,7 @@ struct WriteTextOptions {
   bool copy_in_name = false;
   bool partition_in_name = false;
   Text split_every;
+  bool one_file = false;
 };
 
 void declare_write_text(WriteTextOptions& text, Options& options);

@@ -19,6 +19,7 @@ void describe(StepSpec<NoOptions>& step) {
   step.summary = "Passes its rows on as they are. It gathers streams, or ends one.";
   step.example = "- pass:\n  from: [north, south]";
   step.any_fields = true;
+  step.row_wise = true;
   step.implement(declare_no_options, bind);
 }
 

@@ -31,6 +31,7 @@ void describe(StepSpec<FilterOptions>& step) {
   step.family = "Flow";
   step.summary = "Keeps the rows that meet a condition, or sends rows one of two ways.";
   step.example = "- filter: salary > 3000 and dept in ('sales', 'legal')";
+  step.row_wise = true;
   step.implement(declare, bind);
 }
 

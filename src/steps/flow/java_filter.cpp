@@ -1,4 +1,6 @@
 #include "expr/java/java.h"
+#include "sdk/partitioning.h"
+#include "steps/fields/computed.h"
 #include "steps/flow/two_ways.h"
 
 namespace decant {
@@ -50,15 +52,19 @@ Bound bind(const JavaFilterOptions& options, BindContext& context) {
       options.ways, [program](const Batch& batch) { return verdicts_of(program, batch); }, context);
 }
 
+Partitioning partitioning(const JavaFilterOptions& options, const Scope& scope) {
+  return partitioning_of(options.where, scope);
+}
+
 void describe(StepSpec<JavaFilterOptions>& step) {
   step.name = "java_filter";
   step.kettle = "JavaFilter";
   step.family = "Flow";
   step.summary = "Like `filter`, with a Java expression for its condition.";
   step.example = "- java_filter: code != null && code.startsWith(\"DE\")";
-  step.row_wise = true;
   step.checked_by(check);
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

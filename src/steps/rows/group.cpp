@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "spill/key_table.h"
 #include "steps/rows/aggregates/aggregation.h"
 #include "steps/rows/java_map_order.h"
@@ -14,9 +14,10 @@ namespace {
 /// ever computed in pieces, and results do not depend on the budget.
 class Group : public Step {
  public:
-  Group(GroupPlan plan, bool always_a_row, const Conventions& conventions)
+  Group(GroupPlan plan, bool always_a_row, bool orders_as_java, const Conventions& conventions)
       : plan_(std::move(plan)),
         always_a_row_(always_a_row),
+        orders_as_java_(orders_as_java),
         sorts_all_(std::ranges::any_of(plan_.results, &Aggregate::grows)),
         encoder_(exact_key_encoder(fields_at(*plan_.needed, plan_.keys), conventions)) {}
 
@@ -48,7 +49,7 @@ class Group : public Step {
 
   void finish(StepContext& context) override {
     if (!has_rows_) return always_a_row_ ? context.emit(row_for_no_input()) : void();
-    if (context.conventions().kettle && !is_full_) in_java_order_.emplace(spill_settings(context));
+    if (orders_as_java_ && !is_full_) in_java_order_.emplace(spill_settings(context));
     table_groups_ = std::exchange(table_, {}).size();
     emit_groups(context);
     share_->hold(0);
@@ -103,6 +104,7 @@ class Group : public Step {
 
   GroupPlan plan_;
   bool always_a_row_;
+  bool orders_as_java_;
   /// Results that grow with their rows are made one group after another.
   bool sorts_all_;
   KeyEncoder encoder_;
@@ -119,7 +121,85 @@ class Group : public Step {
 Bound bind(const GroupOptions& options, BindContext& context) {
   const GroupPlan plan = plan_grouping(options, Grouping::InMemory, context);
   return {plan.result_fields,
-          std::make_unique<Group>(plan, options.always_a_row, context.conventions())};
+          std::make_unique<Group>(plan, options.always_a_row, context.conventions().kettle,
+                                  context.conventions())};
+}
+
+// On a cluster, each group also keeps the position of its first row.
+
+/// The name of that field in rows that are groups already.
+constexpr std::string_view kOfPartialGroup = "position of a partial group";
+
+GroupPlan plan_with_position(GroupOptions options, const BindContext& context) {
+  const std::string& position = context.input()->fields().back().name;
+  options.aggregates.push_back({position, Function::FirstRow, position});
+  return plan_grouping(options, Grouping::InMemory, context);
+}
+
+/// What makes the very same result of the results of consecutive rows. Numbers would round
+/// otherwise.
+std::optional<Function> merger_of(Function function, const Aggregate& result) {
+  if (result.null_is_zero) return std::nullopt;
+  switch (function) {
+    case Function::Sum:
+      return result.field.type == Type::Number ? std::nullopt : std::optional(function);
+    case Function::Count:
+    case Function::CountRows:
+      return Function::Sum;
+    case Function::Min:
+    case Function::Max:
+    case Function::FirstRow:
+    case Function::LastRow:
+      return function;
+    default:
+      return std::nullopt;
+  }
+}
+
+Bound bind_before_shuffle(const GroupOptions& options, BindContext& context) {
+  if (context.input_was_empty()) return produce(context.input(), [](StepContext&) {});
+  GroupPlan plan = plan_with_position(options, context);
+  bool merges = !context.variables().is_on(kSumsAreNumbers);
+  for (size_t i = 0; i < options.aggregates.size(); ++i) {
+    merges &=
+        merger_of(options.aggregates[i].function, plan.results[options.by.size() + i]).has_value();
+  }
+  if (!merges) {
+    return map_batches(plan.needed, [plan](const Batch& batch, Output& output) {
+      output.emit(batch.selected(plan.needed, plan.needed_indexes));
+    });
+  }
+  Schema fields = *plan.result_fields;
+  fields.replace(fields.size() - 1, {std::string(kOfPartialGroup), Type::Integer});
+  plan.result_fields = share(std::move(fields));
+  return {plan.result_fields, std::make_unique<Group>(plan, false, false, context.conventions())};
+}
+
+Bound bind_after_shuffle(GroupOptions options, BindContext& context) {
+  const Schema& input = *context.input();
+  const bool merges = input.fields().back().name == kOfPartialGroup;
+  for (size_t i = 0; merges && i < options.aggregates.size(); ++i) {
+    AggregateOptions& aggregate = options.aggregates[i];
+    aggregate.subject = input[options.by.size() + i].name;
+    aggregate.function = *merger_of(aggregate.function, {});
+  }
+  GroupPlan plan = plan_with_position(options, context);
+  if (merges) plan.result_fields = context.input();
+  return {plan.result_fields,
+          std::make_unique<Group>(plan, options.always_a_row, false, context.conventions())};
+}
+
+Partitioning partitioning(const GroupOptions& options, const Scope& scope) {
+  Partitioning how{
+      .kind = Partitioning::Kind::ByKey,
+      .keys = options.by,
+      .before_shuffle = [&](BindContext& context) { return bind_before_shuffle(options, context); },
+      .after_shuffle = [&](BindContext& context) { return bind_after_shuffle(options, context); }};
+  if (!scope.conventions().kettle) return how;
+  how.order = [&options](const Batch& rows, uint64_t total) {
+    return java_map_order(std::span(rows.stored()).first(options.by.size()), rows.rows(), total);
+  };
+  return how;
 }
 
 void describe(StepSpec<GroupOptions>& step) {
@@ -136,6 +216,7 @@ void describe(StepSpec<GroupOptions>& step) {
       "      - {name: orders, function: count_rows}\n"
       "      - {name: total, function: sum, field: amount}";
   step.implement(declare_grouping, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -1,4 +1,4 @@
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "spill/row_buffer.h"
 #include "steps/rows/aggregates/aggregation.h"
 #include "steps/rows/keys.h"
@@ -138,6 +138,11 @@ Bound bind(const SortedGroupOptions& options, BindContext& context) {
   return {output, std::make_unique<GroupSorted>(options, plan, output, context.conventions())};
 }
 
+Partitioning partitioning(const SortedGroupOptions& options, const Scope& /*scope*/) {
+  if (options.by.empty()) return Partitioning::single("all its rows are one group");
+  return {Partitioning::Kind::InKeyOrder, options.by};
+}
+
 void describe(StepSpec<SortedGroupOptions>& step) {
   step.name = "group_sorted";
   step.kettle = "GroupBy";
@@ -149,6 +154,7 @@ void describe(StepSpec<SortedGroupOptions>& step) {
       "    all_rows: true\n"
       "    aggregates: {name: balance, function: running_sum, field: amount}";
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/rows/keys.h"
 #include "steps/rows/new_fields.h"
 
@@ -136,6 +136,11 @@ Bound bind(const LagLeadOptions& options, BindContext& context) {
   return {step->output(), std::move(step)};
 }
 
+Partitioning partitioning(const LagLeadOptions& options, const Scope& /*scope*/) {
+  if (options.by.empty()) return Partitioning::single("all its rows are one group");
+  return {Partitioning::Kind::InKeyOrder, options.by};
+}
+
 void describe(StepSpec<LagLeadOptions>& step) {
   step.name = "lag_lead";
   step.kettle = "AnalyticQuery";
@@ -146,6 +151,7 @@ void describe(StepSpec<LagLeadOptions>& step) {
       "    by: account\n"
       "    fields: {name: previous_balance, field: balance, function: lag}";
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -336,6 +336,7 @@ void describe(StepSpec<LookupOptions>& step) {
       "    table: countries\n"
       "    keys: {name: country, field: code}\n"
       "    values: {name: title, rename: country_name, default: unknown}";
+  step.row_wise = true;
   step.implement(declare, bind);
 }
 

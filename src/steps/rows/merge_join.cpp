@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "spill/row_buffer.h"
 #include "steps/rows/keys.h"
 #include "values/conversion.h"
@@ -316,6 +316,14 @@ Bound bind(const JoinOptions& options, BindContext& context) {
           std::make_unique<MergeJoin>(std::move(left), std::move(right), comparers, output)};
 }
 
+Partitioning partitioning(const JoinOptions& options, const Scope& /*scope*/) {
+  return {.kind = Partitioning::Kind::InKeyOrder,
+          .keys = options.keys,
+          .left = options.left,
+          .right = options.right,
+          .right_keys = right_keys_of(options)};
+}
+
 void describe(StepSpec<JoinOptions>& step) {
   step.name = "merge_join";
   step.kettle = "MergeJoin";
@@ -325,6 +333,7 @@ void describe(StepSpec<JoinOptions>& step) {
   step.source = true;
   step.filters = true;
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

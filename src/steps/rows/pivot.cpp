@@ -2,7 +2,7 @@
 
 #include "expr/java_text.h"
 #include "options/field_options.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/rows/aggregates/aggregation.h"
 #include "steps/rows/keys.h"
 #include "steps/rows/new_fields.h"
@@ -352,6 +352,11 @@ Bound bind(const PivotOptions& options, BindContext& context) {
   return {pivot->output(), std::move(pivot)};
 }
 
+Partitioning partitioning(const PivotOptions& options, const Scope& /*scope*/) {
+  if (options.by.empty()) return Partitioning::single("all its rows are one group");
+  return {Partitioning::Kind::InKeyOrder, options.by};
+}
+
 void describe(StepSpec<PivotOptions>& step) {
   step.name = "pivot";
   step.kettle = "Denormaliser";
@@ -366,6 +371,7 @@ void describe(StepSpec<PivotOptions>& step) {
       "      - {name: jan, field: amount, function: sum}\n"
       "      - {name: feb, field: amount, function: sum}";
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

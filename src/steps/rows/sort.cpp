@@ -1,4 +1,4 @@
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/rows/keys.h"
 
 namespace decant {
@@ -124,6 +124,13 @@ class Sort : public Step {
   bool section_just_began_ = false;
 };
 
+void order_by(const SortKey& key, Field& field) {
+  const std::string locale = field.ordering.collator_locale;
+  field.ordering = key.ordering;
+  field.ordering.collator_locale = locale;
+  field.lazy = nullptr;
+}
+
 Bound bind(const SortOptions& options, BindContext& context) {
   Plan plan{.unique = options.unique, .temp_folder = options.temp_folder};
   Schema fields = *context.input();
@@ -133,16 +140,28 @@ Bound bind(const SortOptions& options, BindContext& context) {
     }
     const size_t index = fields.index(key.name);
     Field field = fields[index];
-    const std::string locale = field.ordering.collator_locale;
-    field.ordering = key.ordering;
-    field.ordering.collator_locale = locale;
-    field.lazy = nullptr;
+    order_by(key, field);
     fields.replace(index, std::move(field));
     plan.keys.push_back(index);
     if (key.presorted) plan.presorted.push_back(index);
   }
   plan.output = share(std::move(fields));
   return {plan.output, std::make_unique<Sort>(plan, context)};
+}
+
+Partitioning partitioning(const SortOptions& options, const Scope& /*scope*/) {
+  Partitioning how{Partitioning::Kind::Sorts};
+  for (const SortKey& key : options.by) {
+    if (key.presorted) return Partitioning::single("it sorts one stretch of rows after another");
+    how.keys.push_back(key.name);
+  }
+  how.as_compared = [&options](Field& key, size_t index) {
+    // Of a field that is named twice, the later ordering counts.
+    for (const SortKey& each : options.by) {
+      if (equals_ignoring_case(each.name, options.by[index].name)) order_by(each, key);
+    }
+  };
+  return how;
 }
 
 void describe(StepSpec<SortOptions>& step) {
@@ -152,6 +171,7 @@ void describe(StepSpec<SortOptions>& step) {
   step.summary = "Sorts rows, on disk where they outgrow memory.";
   step.example = "- sort: [country, {name: amount, descending: true}]";
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -128,7 +128,7 @@ Bound bind(const UniqueOptions& options, BindContext& context) {
 }
 
 Partitioning partitioning(const UniqueOptions& options, const Scope& /*scope*/) {
-  if (options.by.empty()) return {};
+  if (options.by.empty()) return Partitioning::single("it names no keys");
   return {Partitioning::Kind::ByKey, options.by};
 }
 

@@ -1,4 +1,4 @@
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/rows/duplicates.h"
 #include "steps/rows/keys.h"
 #include "steps/rows/new_fields.h"
@@ -107,6 +107,20 @@ Bound bind(const SortedUniqueOptions& options, BindContext& context) {
                                                  context.conventions())};
 }
 
+Partitioning partitioning(const SortedUniqueOptions& options, const Scope& /*scope*/) {
+  if (options.by.empty()) return Partitioning::single("it names no keys");
+  Partitioning how{Partitioning::Kind::InKeyOrder};
+  for (const UniqueKey& key : options.by) how.keys.push_back(key.name);
+  how.as_compared = [&options](Field& key, size_t index) {
+    for (const UniqueKey& each : options.by) {
+      if (equals_ignoring_case(each.name, options.by[index].name)) {
+        key.ordering.ignore_case = each.ignore_case;
+      }
+    }
+  };
+  return how;
+}
+
 void describe(StepSpec<SortedUniqueOptions>& step) {
   step.name = "unique_sorted";
   step.kettle = "Unique";
@@ -114,6 +128,7 @@ void describe(StepSpec<SortedUniqueOptions>& step) {
   step.summary = "Keeps the first of adjacent rows with equal keys, and can count them.";
   step.example = "- unique_sorted: {by: customer_id, count: true}";
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "steps/fields/literal.h"
 #include "values/calendar.h"
 #include "values/conversion.h"
@@ -94,6 +94,10 @@ Bound bind(const GenerateOptions& options, BindContext& context) {
   });
 }
 
+Partitioning partitioning(const GenerateOptions& generate, const Scope& /*scope*/) {
+  return {generate.forever ? Partitioning::Kind::Endless : Partitioning::Kind::Single};
+}
+
 void describe(StepSpec<GenerateOptions>& step) {
   step.name = "generate";
   step.kettle = "RowGenerator";
@@ -102,6 +106,7 @@ void describe(StepSpec<GenerateOptions>& step) {
   step.example = "- generate:\n    count: 100\n    fields: [{name: status, value: new}]";
   step.source = true;
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);

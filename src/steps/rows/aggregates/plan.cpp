@@ -144,10 +144,7 @@ class Planner {
   Aggregate total(size_t subject, bool averages) const {
     const Field& from = needed_[subject];
     const bool in_memory = grouping_ == Grouping::InMemory;
-    const bool keeps_type =
-        is_numeric(from.type) &&
-        !(in_memory &&
-          is_on("KETTLE_COMPATIBILITY_MEMORY_GROUP_BY_SUM_AVERAGE_RETURN_NUMBER_TYPE"));
+    const bool keeps_type = is_numeric(from.type) && !(in_memory && is_on(kSumsAreNumbers));
     const Type type = keeps_type ? from.type : Type::Number;
     Total kind = Total::Sum;
     if (averages) kind = conventions_.kettle ? Total::Average : Total::ExactAverage;

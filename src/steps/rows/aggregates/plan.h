@@ -46,6 +46,10 @@ struct GroupOptions {
 
 void declare_grouping(GroupOptions& group, Options& options);
 
+/// A variable.
+constexpr std::string_view kSumsAreNumbers =
+    "KETTLE_COMPATIBILITY_MEMORY_GROUP_BY_SUM_AVERAGE_RETURN_NUMBER_TYPE";
+
 /// Kettle has three ways to group, which differ in their fields' formats and in some results.
 enum class Grouping { InMemory, Sorted, SortedWithAllRows };
 

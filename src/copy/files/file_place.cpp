@@ -1,4 +1,4 @@
-#include "copy/files/table_place.h"
+#include "copy/files/file_place.h"
 
 #include "base/cancellation.h"
 #include "files/paths.h"
@@ -82,13 +82,13 @@ std::string table_of_folder(std::string_view name) {
   return table;
 }
 
-TablePlace::TablePlace(const std::string& folder, std::string name, bool is_file)
+FilePlace::FilePlace(const std::string& folder, std::string name, bool is_file)
     : folder_(folder),
       name_(std::move(name)),
       data_(files::child_of(folder, name_)),
       is_file_(is_file) {}
 
-TablePlace TablePlace::in_folder(const std::string& folder, const std::string& table) {
+FilePlace FilePlace::in_folder(const std::string& folder, const std::string& table) {
   if (table.empty() || table.find('\0') != std::string::npos) {
     throw Error("bad_table_name", "{} cannot name a folder", quoted_value(table));
   }
@@ -101,25 +101,25 @@ TablePlace TablePlace::in_folder(const std::string& folder, const std::string& t
   return {folder, name, false};
 }
 
-TablePlace TablePlace::of_file(const std::string& path) {
+FilePlace FilePlace::of_file(const std::string& path) {
   const bool is_bare = path.find('/') == std::string::npos;
   return {is_bare ? "" : files::parent_of(path), files::name_of(path), true};
 }
 
-std::string TablePlace::record(std::string_view kind) const {
+std::string FilePlace::record(std::string_view kind) const {
   return files::child_of(folder_, message("{}/{}.{}", kRecords, name_, kind));
 }
 
-void TablePlace::recover() const {
+void FilePlace::recover() const {
   const std::string records = files::parent_of(record("journal"));
   const std::string data = files::volume_of(data_).real_path(data_);
   files::Staging::recover(record("journal"),
                           {records, files::parent_of(records), files::parent_of(data)});
 }
 
-Lock TablePlace::gate(const std::stop_token& stop) const { return {record("gate"), stop}; }
+Lock FilePlace::gate(const std::stop_token& stop) const { return {record("gate"), stop}; }
 
-std::optional<Lock> TablePlace::steady(const std::stop_token& stop) const {
+std::optional<Lock> FilePlace::steady(const std::stop_token& stop) const {
   const std::string path = record("gate");
   if (!exists(path) && !exists(record("journal"))) return std::nullopt;
   const files::Volume& volume = files::volume_of(path);
@@ -139,7 +139,7 @@ std::optional<Lock> TablePlace::steady(const std::stop_token& stop) const {
   return lock;
 }
 
-Lock TablePlace::hold(const std::stop_token& stop, const Log& log) const {
+Lock FilePlace::hold(const std::stop_token& stop, const Log& log) const {
   const std::string records = files::parent_of(record("lock"));
   const files::Volume& volume = files::volume_of(records);
   if (!volume.exists(records)) {

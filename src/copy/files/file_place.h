@@ -22,11 +22,11 @@ std::string table_of_folder(std::string_view name);
 ///
 /// A writer holds the lock NAME.lock from start to end. Whoever lists, publishes or recovers files
 /// holds NAME.gate for that moment, so none of them sees a table half changed.
-class TablePlace {
+class FilePlace {
  public:
   /// Characters that would hide the subfolder, or lead out of the folder, are spelled as %2F is.
-  static TablePlace in_folder(const std::string& folder, const std::string& table);
-  static TablePlace of_file(const std::string& path);
+  static FilePlace in_folder(const std::string& folder, const std::string& table);
+  static FilePlace of_file(const std::string& path);
 
   bool is_file() const { return is_file_; }
   /// The subfolder or the file.
@@ -43,7 +43,7 @@ class TablePlace {
   files::Lock gate(const std::stop_token& stop) const;
 
  private:
-  TablePlace(const std::string& folder, std::string name, bool is_file);
+  FilePlace(const std::string& folder, std::string name, bool is_file);
   void recover() const;
 
   std::string folder_;

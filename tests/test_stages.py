@@ -1,0 +1,299 @@
+"""Pipelines cut into stages, whose tasks run in decant's own process: `--spark none`."""
+
+import json
+import subprocess
+
+import pytest
+from incremental import another_session, create_events
+from stages import (
+    FIELDS,
+    PIPELINES,
+    SHOPS,
+    counts,
+    group,
+    join,
+    joined_parts,
+    read,
+    sales_csv,
+    shops_csv,
+)
+
+STAGED = ("--spark", "none", "--partitions", 5)
+WRITE = {"write_text": "${OUT}"}
+BY_SHOP = {"sort": "shop"}
+MORE = {
+    "inner join": join("inner"),
+    "group without keys": [read(), group("sum", "count_distinct", by=[])],
+    "group of big numbers": [read(), group("sum", "max", by=["shop", "note"], field="tax")],
+    "group that keeps order": [read(), group("first", "last", "concat_comma", field="note")],
+    "group of no rows": [read(), {"filter": "units < 0"}, group("sum")],
+    "unique": [read(), {"unique": ["shop", "units"]}],
+    "unique sort": [
+        read(),
+        {"sort": {"by": [{"name": "units", "descending": True}], "unique": True}},
+    ],
+    "sorted group": [read(), BY_SHOP, group("sum", "last", step="group_sorted", field="price")],
+    "group by less than the sort": [
+        read(),
+        {"sort": ["shop", "id"]},
+        group("sum", "first", step="group_sorted"),
+    ],
+    "sorted unique": [read(), BY_SHOP, {"unique_sorted": {"by": "shop", "count": True}}],
+    "lag": [
+        read(),
+        BY_SHOP,
+        {"lag_lead": {"by": "shop", "fields": {"name": "b", "field": "id", "function": "lag"}}},
+    ],
+    "a step on the driver between": [
+        read(),
+        {"sequence": {"field": "n"}},
+        group("last", field="n"),
+    ],
+    "lookup in its own groups": [
+        read(),
+        {**group("sum"), "name": "totals"},
+        {"lookup": {"table": "totals", "keys": "shop", "values": "sum"}, "from": "sales"},
+    ],
+    "two ways": [
+        read(),
+        {"filter": {"where": "units < 30", "then": "few", "else": "many"}, "name": "split"},
+        {**group("count"), "name": "few", "from": "split"},
+        {
+            "lookup": {"table": "few", "keys": "shop", "values": "count"},
+            "name": "many",
+            "from": "split",
+        },
+    ],
+}
+
+
+def run_both(decant, steps, *flags, **pipeline):
+    """Check that stages give the bytes and counts of one machine, and return those bytes."""
+    decant.write("p.yaml", {**pipeline, "steps": [*steps, WRITE]})
+    decant("run", "p.yaml", "-p", "OUT=one.csv", "--report", "one.json")
+    decant("run", "p.yaml", "-p", "OUT=many.csv", "--report", "many.json", *STAGED, *flags)
+    expected = (decant.folder / "one.csv").read_bytes()
+    if expected:
+        assert joined_parts(decant.folder / "many.csv") == expected
+    one, many = (json.loads((decant.folder / f"{n}.json").read_text()) for n in ("one", "many"))
+    # With Kettle's behaviour each part's header counts as a line of output.
+    assert counts(many)[:-1] == counts(one)[:-1]
+    return expected
+
+
+def parts_in(decant, name="many.csv"):
+    return sorted(path.name for path in (decant.folder / name).iterdir())
+
+
+@pytest.fixture
+def sales(decant):
+    decant.write("sales.csv", sales_csv(3000))
+    decant.write("shops.csv", shops_csv())
+
+
+@pytest.mark.parametrize("behaviour", [{}, {"behaviour": "kettle"}], ids=["plain", "kettle"])
+@pytest.mark.parametrize("name", PIPELINES | MORE)
+def test_stages_give_the_rows_of_one_machine_in_order(decant, sales, name, behaviour):
+    written = run_both(decant, (PIPELINES | MORE)[name], **behaviour)
+    assert written.count(b"\n") > 1 or name == "group of no rows"
+    if name in PIPELINES:
+        assert len(parts_in(decant)) > 2
+
+
+def test_unsorted_rows_are_grouped_as_kettle_does_and_otherwise_refused(decant, sales):
+    steps = [read(), group("sum", step="group_sorted")]
+    run_both(decant, steps, behaviour="kettle")
+    assert "is not sorted" in decant.run({"steps": steps}, *STAGED, status=1).log
+
+
+@pytest.mark.parametrize("step", ["read_csv", "read_text"])
+@pytest.mark.parametrize("behaviour", [{}, {"behaviour": "kettle"}], ids=["plain", "kettle"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_quoted_line_break_is_not_cut(decant, step, behaviour, line_end):
+    looks_like_rows = "\n".join(["a"] + ["7,shop 1,1,1,1,x"] * 30)
+    decant.write("sales.csv", sales_csv(300, notes=[looks_like_rows, "short"], line_end=line_end))
+    key = "file" if step == "read_csv" else "files"
+    run_both(decant, [{step: {key: "sales.csv", "fields": FIELDS}}], **behaviour)
+    assert len(parts_in(decant)) == 5
+
+
+def test_a_file_whose_quotes_mislead_is_read_whole(decant):
+    rows = "".join(f'{n},"a\n' + "1,b\n" * 50 + '"\n' for n in range(40))
+    decant.write("odd.csv", 'id,note\n0,5" pipe\n' + rows)
+    assert run_both(decant, [{"read_csv": {"file": "odd.csv", "fields": ["id", "note"]}}])
+    assert parts_in(decant) == ["part-00000.csv"]
+
+
+@pytest.mark.parametrize(
+    ("start", "charset", "options"),
+    [
+        ("\ufeff", "utf-8", {}),
+        ("\ufeff", "utf-16-le", {}),
+        ("", "cp1252", {"encoding": "windows-1252"}),
+        ("sep=,\n", "utf-8", {"separator": ";"}),
+        ("A title\n" * 400, "utf-8", {"skip_lines": 400}),
+    ],
+)
+def test_each_part_is_read_as_the_start_of_its_file_says(decant, start, charset, options):
+    decant.write("sales.csv", (start + sales_csv(200, notes=["größer"])).encode(charset))
+    assert "größer".encode() in run_both(decant, [read(**options)])
+
+
+def test_types_are_found_in_all_rows_of_all_files(decant):
+    for number in range(3):
+        rows = "".join(f"{n},{n}\n" for n in range(500))
+        decant.write(f"in/{number}.csv", "id,amount\n" + rows + "9,0.5\n" * (number == 2))
+    steps = [{"read_text": {"files": "in/*.csv", "file_name_field": "file"}}, {"sort": "amount"}]
+    assert b"\n9,0.5," in run_both(decant, steps)
+
+
+@pytest.mark.parametrize("step", ["read_csv", "read_text"])
+@pytest.mark.parametrize("fault", ["2900,x,many,1,1,x", '2900,"x,1,1,1,x'])
+def test_an_error_names_its_line_and_leaves_nothing(decant, step, fault):
+    lines = sales_csv(3000, notes=["plain"]).splitlines()
+    lines[2000] = fault
+    decant.write("sales.csv", "\n".join(lines) + "\n")
+    key = "file" if step == "read_csv" else "files"
+    steps = [{step: {key: "sales.csv", "fields": FIELDS}}, {"write_text": "out/all.csv"}]
+    log = decant.run({"steps": steps}, *STAGED, "--report", "r.json", status=1).log
+    assert "sales.csv:2001" in log
+    assert not (decant.folder / "out").exists()
+    report = json.loads((decant.folder / "r.json").read_text())
+    assert [each["status"] for each in report["steps"]] == ["failed", "stopped"]
+
+
+def test_a_later_failure_publishes_no_part(decant, sales):
+    decant.write("out.csv/part-00007.csv", "old\n")
+    abort = [{"sort": "id", "from": "sales"}, {"sequence": {"field": "n"}}, {"abort": {}}]
+    decant.run({"steps": [read(), {"write_text": "out.csv"}, *abort]}, *STAGED, status=1)
+    assert parts_in(decant, "out.csv") == ["part-00007.csv"]
+
+
+def test_parts_replace_those_of_an_earlier_run_and_nothing_else(decant, sales):
+    pipeline = {"steps": [read(), {"write_text": "out.csv"}]}
+    decant.run(pipeline, *STAGED)
+    decant.run(pipeline, "--spark", "none", "--partitions", 2)
+    assert parts_in(decant, "out.csv") == ["part-00000.csv", "part-00001.csv"]
+    decant.write("out.csv/notes.txt", "mine")
+    assert "notes.txt, which is no part" in decant.run(pipeline, *STAGED, status=1).log
+    assert len(parts_in(decant, "out.csv")) == 3
+
+
+@pytest.mark.parametrize("way", ["option", "flag", "job", "there already", "append"])
+def test_an_output_stays_one_file(decant, sales, way):
+    options = {"option": {"one_file": True}, "append": {"append": True}}.get(way, {})
+    decant.write("p.yaml", {"steps": [read(), {"write_text": {"file": "${OUT}", **options}}]})
+    decant.write("job.yaml", {"entries": [{"transformation": "p.yaml"}]})
+    if way == "there already":
+        decant.write("many.csv", "old")
+    decant("run", "p.yaml", "-p", "OUT=one.csv")
+    file = "job.yaml" if way == "job" else "p.yaml"
+    decant("run", file, "-p", "OUT=many.csv", *STAGED, *["--one-file"] * (way == "flag"))
+    assert (decant.folder / "many.csv").read_bytes() == (decant.folder / "one.csv").read_bytes()
+
+
+def duckdb(sql):
+    return subprocess.check_output(["duckdb", "-csv", "-noheader", "-c", sql], text=True).split()
+
+
+def test_parquet_parts_agree_on_their_types(decant):
+    rows = "".join(f"{n},2024-01-01 00:00:00\n" for n in range(500)) + "0.125,2024-01-01 10:30:00\n"
+    decant.write("in.csv", "amount,at\n" + rows)
+    fields = [{"name": "amount", "type": "decimal"}, {"name": "at", "type": "date"}]
+    steps = [{"read_csv": {"file": "in.csv", "fields": fields}}, {"write_parquet": "out.parquet"}]
+    decant("run", decant.write("p.yaml", {"steps": steps}), *STAGED)
+    found = duckdb(f"""SELECT sum(amount), hour(max("at")) FROM '{decant.folder}/out.parquet/*'""")
+    assert found == ["124750.125,10"]
+    assert len(parts_in(decant, "out.parquet")) == 5
+    assert run_both(decant, [{"read_parquet": "out.parquet"}]).count(b"\n") == 502
+
+
+@pytest.fixture
+def orders(postgres):
+    postgres(
+        "CREATE TABLE orders AS SELECT n AS id, md5(n::text) AS code FROM generate_series(1, 9000) n"
+    )
+    # That drops the empty pages at its end.
+    postgres("VACUUM orders")
+    return postgres
+
+
+@pytest.mark.parametrize(
+    ("source", "parts"),
+    [
+        ({"table": "orders"}, 5),
+        (
+            {"sql": 'select o.id AS "from" FROM public.orders o where id > 8000 OR id IN (3) -- x'},
+            2,
+        ),
+        ({"sql": "SELECT * FROM orders ORDER BY code"}, None),
+        ({"sql": "SELECT max(id) FROM orders"}, None),
+        ({"sql": "SELECT DISTINCT id / 10 AS n FROM orders"}, None),
+        ({"sql": "SELECT * FROM orders WHERE id > 3 LIMIT 7"}, None),
+        ({"table": "orders", "limit": 4}, None),
+    ],
+)
+def test_only_a_plain_query_is_read_in_ranges(decant, orders, source, parts):
+    run_both(decant, [{"read_table": {"connection": orders.url, **source}}])
+    plan = decant("run", "p.yaml", "-p", "OUT=x", "--explain").out
+    assert ("each task reads a part" in plan) == (parts is not None)
+    assert parts is None or len(parts_in(decant)) == parts
+
+
+def test_explain_tells_the_stages_and_why_and_runs_nothing(decant):
+    lookup = {"lookup": {"table": "shops", "keys": "shop", "values": "town"}}
+    steps = [SHOPS, read(), lookup, group("sum"), {"sequence": {"field": "n"}}, {"write_text": "o"}]
+    decant.write("p.yaml", {"steps": steps})
+    assert decant("run", "p.yaml", "--explain").out.splitlines()[1:] == [
+        "  Stage 1",
+        "    shops: each task reads a part",
+        "  Stage 2",
+        "    sales: each task reads a part",
+        '    lookup: row by row; the rows of "shops" are broadcast',
+        "  Stage 3",
+        "    group: shuffle by shop, after partial results where those are exact",
+        "  Stage 4",
+        '    write_text: each task writes a part in a folder; the driver sends the rows of "sequence"',
+        "  In a single task, on the driver",
+        "    sequence: it may depend on the order of all rows",
+    ]
+    assert "executors do not see" in decant("run", "p.yaml", "--explain", "--spark", "yarn").out
+    assert not (decant.folder / "o").exists()
+
+
+@pytest.mark.parametrize("form", ["parquet", "csv"])
+def test_a_copy_into_a_folder_has_a_file_for_each_range(decant, orders, form):
+    copy = ("copy", orders.url, "lake", "--table", "orders", "--format", form, *STAGED)
+    decant(*copy)
+    decant(*copy, "--mode", "replace")
+    assert len(parts_in(decant, "lake/orders")) == 5
+    decant("verify", orders.url, "lake", "--table", "orders")
+    assert not [name for name in parts_in(decant, "lake/_decant") if "attempts" in name]
+
+
+def test_an_incremental_copy_waits_for_a_late_commit(decant, postgres, sqlite):
+    create_events(postgres)
+    postgres("INSERT INTO events (n) SELECT generate_series(1, 3000)")
+    copy = ("copy", postgres.url, sqlite.url, "--table", "events", "--incremental", "id", *STAGED)
+    late = another_session(postgres)
+    late("BEGIN; INSERT INTO events (n) VALUES (-1)")
+    postgres("INSERT INTO events (n) VALUES (-2)")
+    decant(*copy)
+    late("COMMIT")
+    late.connection.close()
+    decant(*copy)
+    assert sqlite("SELECT id, n FROM events ORDER BY id") == postgres(
+        "SELECT id, n FROM events ORDER BY id"
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "error"),
+    [
+        (["--partitions", 3], "--partitions needs --spark"),
+        (["--spark", "yran"], "is no Spark master"),
+        (["--spark", "none", "--trial"], "a trial runs on one machine"),
+    ],
+)
+def test_a_slip_in_the_flags_is_a_usage_error(decant, flags, error):
+    assert error in decant.run({"steps": [read()]}, *flags, status=2).log
