@@ -23,15 +23,19 @@ int64_t days_from_civil(CivilDate date) {
   return cycle * kDaysPerCycle + month_start + date.day - 1 - kDaysBefore1970;
 }
 
+/// Neri and Schneider's way, whose chain of divisions is short. Years begin in March here.
 CivilDate civil_from_days(int64_t days) {
   const int64_t cycle = floor_divide(days + kDaysBefore1970, kDaysPerCycle);
-  const auto in_cycle = static_cast<unsigned>(days + kDaysBefore1970 - cycle * kDaysPerCycle);
-  const unsigned years = (in_cycle - in_cycle / 1460 + in_cycle / 36524 - in_cycle / 146096) / 365;
-  const unsigned in_year = in_cycle - (365 * years + years / 4 - years / 100);
-  const unsigned months = (5 * in_year + 2) / 153;
-  const auto month = static_cast<int>(months < 10 ? months + 3 : months - 9);
-  const auto day = static_cast<int>(in_year - (153 * months + 2) / 5 + 1);
-  return {cycle * 400 + years + (month <= 2 ? 1 : 0), month, day};
+  const auto quarters =
+      static_cast<unsigned>(days + kDaysBefore1970 - cycle * kDaysPerCycle) * 4 + 3;
+  const unsigned centuries = quarters / 146'097;
+  const uint64_t years = uint64_t{2'939'745} * (quarters % 146'097 | 3);
+  const unsigned in_year = static_cast<uint32_t>(years) / 2'939'745 / 4;
+  const unsigned months = 2141 * in_year + 197'913;
+  const int next_year = in_year >= 306 ? 1 : 0;
+  return {cycle * 400 + centuries * int64_t{100} + static_cast<int64_t>(years >> 32) + next_year,
+          static_cast<int>(months >> 16) - 12 * next_year,
+          static_cast<int>((months & 0xFFFF) / 2141) + 1};
 }
 
 int days_in_month(int64_t year, int month) {

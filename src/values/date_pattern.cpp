@@ -18,6 +18,18 @@ Error refusal(std::string_view mask, std::string_view why) {
       .help("write it like yyyy-MM-dd HH:mm:ss, with plain text in single quotes");
 }
 
+/// Of a number below 100.
+void write_pair(char* out, uint32_t value) {
+  static constexpr auto kPairs = [] {
+    std::array<std::array<char, 2>, 100> pairs{};
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      pairs[i] = {static_cast<char>('0' + i / 10), static_cast<char>('0' + i % 10)};
+    }
+    return pairs;
+  }();
+  std::memcpy(out, kPairs[value].data(), 2);
+}
+
 void append_year(int64_t year, int count, Bytes& out) {
   append_padded(count == 2 ? year % 100 : year, count, out);
 }
@@ -103,25 +115,30 @@ void DatePattern::print(Timestamp instant, Bytes& out) const {
     for (const Item& item : items_) print_item(item, instant, local, out);
     return;
   }
-  const int64_t time = local - days * kSecondsPerDay;
-  const std::array<int64_t, kFixedLetters.size()> parts = {date.year,
-                                                           date.month,
-                                                           date.day,
-                                                           time / 3600,
-                                                           time / 60 % 60,
-                                                           time % 60,
-                                                           instant.nanos / 1'000'000,
-                                                           instant.nanos};
+  const auto time = static_cast<uint32_t>(local - days * kSecondsPerDay);
+  const auto nanos = static_cast<uint32_t>(instant.nanos);
+  const std::array<uint32_t, kFixedLetters.size()> parts = {static_cast<uint32_t>(date.year),
+                                                            static_cast<uint32_t>(date.month),
+                                                            static_cast<uint32_t>(date.day),
+                                                            time / 3600,
+                                                            time / 60 % 60,
+                                                            time % 60,
+                                                            nanos / 1'000'000,
+                                                            nanos};
   out.append(shape_);
   char* const text = out.data() + out.size() - shape_.size();
-  for (const Slot& slot : slots_) {
-    int64_t value = parts[slot.part];
-    if (slot.width == 2) {
-      write_digits(text + slot.start, value, 2);
-      continue;
+  for (const auto [part, start, width] : slots_) {
+    const uint32_t value = parts[part];
+    if (kFixedLetters[part] == kFraction) {
+      write_digits(text + start, value / kPowersOfTen[9 - width], width);
+    } else if (width == 2) {
+      write_pair(text + start, value);
+    } else if (width == 4) {
+      write_pair(text + start, value / 100);
+      write_pair(text + start + 2, value % 100);
+    } else {
+      write_digits(text + start, value, width);
     }
-    if (kFixedLetters[slot.part] == kFraction) value /= kPowersOfTen[9 - slot.width];
-    write_digits(text + slot.start, value, slot.width);
   }
 }
 

@@ -47,6 +47,13 @@ class NumberPattern {
 
   /// How many of a number's digits are shown.
   int shown_digits(const Digits& digits) const;
+  /// With no more than a minus sign, digits that are not padded in front, and a decimal mark.
+  bool prints_plainly() const {
+    return plain_affixes_ && min_whole_ <= 1 && group_size_ == 0 && exponent_digits_ == 0 &&
+           !always_point_;
+  }
+  /// Plainly, a magnitude in units of the last of up to eight places.
+  void print_scaled(uint64_t scaled, bool negative, Bytes& out) const;
   void print_exact(Digits digits, bool negative, Bytes& out) const;
   void print_digits(Digits digits, bool negative, Bytes& out) const;
   char* write_fixed(const Digits& digits, char* out) const;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -67,6 +68,41 @@ std::optional<uint64_t> scaled_safely(double magnitude, size_t places) {
   return nearest;
 }
 
+constexpr uint32_t kEightDigits = 100'000'000;
+constexpr uint64_t kEightZeros = 0x3030'3030'3030'3030;
+
+/// The digits of a number below `kEightDigits`, a byte for each and the first in the lowest. It
+/// splits halves, then pairs, then digits side by side, so that no branch depends on the value.
+uint64_t spread_digits(uint64_t value) {
+  const uint64_t halves = value / 10'000 | value % 10'000 << 32;
+  const uint64_t hundreds = halves * 10'486 >> 20 & 0x7F'0000'007F;
+  const uint64_t pairs = hundreds | (halves - hundreds * 100) << 16;
+  const uint64_t tens = pairs * 103 >> 10 & 0x000F'000F'000F'000F;
+  return tens | (pairs - tens * 10) << 8;
+}
+
+/// Writes eight bytes, and returns the end of the first `count`.
+char* put_spread(char* out, uint64_t digits, int count) {
+  static_assert(std::endian::native == std::endian::little);
+  digits |= kEightZeros;
+  std::memcpy(out, &digits, sizeof digits);
+  return out + count;
+}
+
+/// There must be room for `kLongestWhole` bytes.
+constexpr size_t kLongestWhole = 20;
+char* put_whole(char* out, uint64_t value) {
+  if (value >= kEightDigits) return std::to_chars(out, out + kLongestWhole, value).ptr;
+  const uint64_t digits = spread_digits(value);
+  const int zeros = std::countr_zero(digits | uint64_t{1} << 56) / 8;
+  return put_spread(out, digits >> 8 * zeros, 8 - zeros);
+}
+
+char* put_sign(char* out, bool negative) {
+  *out = '-';
+  return out + (negative ? 1 : 0);
+}
+
 }  // namespace
 
 int NumberPattern::shown_digits(const Digits& digits) const {
@@ -75,14 +111,13 @@ int NumberPattern::shown_digits(const Digits& digits) const {
 }
 
 void NumberPattern::print_integer(int64_t value, Bytes& out) const {
-  if (plain_affixes_ && min_whole_ <= 1 && min_fraction_ == 0 && group_size_ == 0 &&
-      exponent_digits_ == 0 && !always_point_) {
-    constexpr size_t kLongest = 20;
-    char* room = out.room(kLongest);
-    return out.advance(std::to_chars(room, room + kLongest, value).ptr - room);
+  const uint64_t magnitude = value < 0 ? -static_cast<uint64_t>(value) : value;
+  if (prints_plainly() && min_fraction_ == 0) {
+    char* const start = out.room(1 + kLongestWhole);
+    return out.advance(put_whole(put_sign(start, value < 0), magnitude) - start);
   }
   DigitBuffer buffer;
-  print_exact(digits_of(value < 0 ? -static_cast<uint64_t>(value) : value, buffer), value < 0, out);
+  print_exact(digits_of(magnitude, buffer), value < 0, out);
 }
 
 void NumberPattern::print_number(double value, Bytes& out) const {
@@ -95,6 +130,7 @@ void NumberPattern::print_number(double value, Bytes& out) const {
   }
   DigitBuffer buffer;
   if (const auto scaled = scaled_safely(magnitude, max_fraction_); scaled && !exponent_digits_) {
+    if (prints_plainly() && max_fraction_ <= 8) return print_scaled(*scaled, negative, out);
     Digits digits = digits_of(*scaled, buffer);
     digits.point -= max_fraction_;
     return print_digits(digits, negative, out);
@@ -103,6 +139,18 @@ void NumberPattern::print_number(double value, Bytes& out) const {
   const int kept = shown_digits(digits);
   round_digits(digits, kept, ends_in_half(digits, kept) ? excess_over(magnitude, digits) : 0);
   print_digits(digits, negative, out);
+}
+
+void NumberPattern::print_scaled(uint64_t scaled, bool negative, Bytes& out) const {
+  const uint64_t whole = scaled / kPowersOfTen[max_fraction_];
+  const uint64_t rest = scaled % kPowersOfTen[max_fraction_];
+  const uint64_t fraction = spread_digits(rest * kPowersOfTen[8 - max_fraction_]);
+  const int places = std::max(min_fraction_, 8 - std::countl_zero(fraction) / 8);
+  char* const start = out.room(1 + kLongestWhole + symbols_.decimal.size() + sizeof fraction);
+  char* end = put_sign(start, negative);
+  if (whole > 0 || min_whole_ > 0 || places == 0) end = put_whole(end, whole);
+  if (places > 0) end = put_spread(put(end, symbols_.decimal), fraction, places);
+  out.advance(end - start);
 }
 
 void NumberPattern::print_decimal(std::string_view text, Bytes& out) const {

@@ -30,6 +30,20 @@ IsoStyle iso_style(const Field& field) {
   return field.type == Type::Date ? IsoStyle::DateWherePossible : IsoStyle::Local;
 }
 
+template <typename Print>
+Column each_printed(const Column& column, const Print& print) {
+  ColumnBuilder texts(Type::String, column.size());
+  for (size_t row = 0; row < column.size(); ++row) {
+    if (column.is_null(row)) {
+      texts.append_null();
+    } else {
+      print(row, texts.characters());
+      texts.end_text();
+    }
+  }
+  return texts.finish();
+}
+
 }  // namespace
 
 struct TextPrinter::Plan {
@@ -114,7 +128,7 @@ void TextPrinter::Plan::print(const Column& column, size_t row, Bytes& out) cons
       return print_instant(column.timestamp(row), out);
     case Type::Boolean:
       if (boolean_words) return out.append(column.boolean(row) ? "true" : "false");
-      return out.append(column.boolean(row) ? 'Y' : 'N');
+      return out.append("NY"[column.boolean(row) ? 1 : 0]);
     case Type::Binary:
       if (!kettle) {
         out.append("\\x");
@@ -135,17 +149,23 @@ void TextPrinter::print(const Column& column, size_t row, Bytes& out) const {
 }
 
 Column TextPrinter::print(const Column& column) const {
-  if (plan_->type == Type::String && plan_->trim == Trim::None && plan_->width == 0) return column;
-  ColumnBuilder texts(Type::String, column.size());
-  for (size_t row = 0; row < column.size(); ++row) {
-    if (column.is_null(row)) {
-      texts.append_null();
-    } else {
-      print(column, row, texts.characters());
-      texts.end_text();
-    }
+  const Plan& plan = *plan_;
+  if (plan.width > 0) {
+    return each_printed(column, [&](size_t row, Bytes& out) { print(column, row, out); });
   }
-  return texts.finish();
+  if (plan.type == Type::String && plan.trim == Trim::None) return column;
+  // The commonest kinds are chosen once for the column.
+  if (plan.type == Type::Integer && plan.numbers) {
+    return each_printed(column, [&](size_t row, Bytes& out) {
+      plan.numbers->print_integer(column.integer(row), out);
+    });
+  }
+  if (plan.type == Type::Number && plan.numbers) {
+    return each_printed(column, [&](size_t row, Bytes& out) {
+      plan.numbers->print_number(column.number(row), out);
+    });
+  }
+  return each_printed(column, [&](size_t row, Bytes& out) { plan.print(column, row, out); });
 }
 
 std::string TextPrinter::print(const Value& value) const {
