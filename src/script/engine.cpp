@@ -47,9 +47,9 @@ void unwrapping_fatal(const std::function<void()>& function) {
 
 Engine::Engine(std::stop_token stop)
     : stop_(std::move(stop)),
-      runtime_(JS_NewRuntime(), JS_FreeRuntime),
+      runtime_(heap_.new_runtime(), JS_FreeRuntime),
       context_(runtime_ ? JS_NewContext(runtime_.get()) : nullptr, JS_FreeContext) {
-  if (!context_) throw std::bad_alloc();
+  if (!context_ || !boxes_.attach(runtime_.get())) throw std::bad_alloc();
   JS_SetContextOpaque(context(), this);
   JS_SetMemoryLimit(runtime_.get(), kMostMemory);
   JS_SetMaxStackSize(runtime_.get(), kMostStack);
@@ -62,6 +62,7 @@ Engine::Engine(std::stop_token stop)
       this);
   globals_ = own(JS_GetGlobalObject(context()));
   host_ = object({});
+  provide("interning", [this](auto in) { return own(Boxes::new_maker(context(), in[0].get())); });
 }
 
 Engine::~Engine() = default;

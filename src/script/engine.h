@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "script/boxes.h"
+#include "script/heap.h"
 #include "script/source.h"
 
 namespace decant::script {
@@ -116,6 +118,8 @@ class Engine {
   std::string printed(JSValue value) const;
 
   std::stop_token stop_;
+  Heap heap_;
+  Boxes boxes_;
   std::unique_ptr<JSRuntime, void (*)(JSRuntime*)> runtime_;
   std::unique_ptr<JSContext, void (*)(JSContext*)> context_;
   std::deque<HostFunction> functions_;

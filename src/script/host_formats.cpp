@@ -67,7 +67,7 @@ void provide_dates(Engine& js, const std::shared_ptr<Zones>& zones) {
     const std::string locale = js.to_text(in[2]);
     const int64_t zone = js.to_integer(in[3]);
     const bool lenient = js.to_boolean(in[4]);
-    return cache->get(message("{} {} {} {}", locale, zone, lenient, mask),
+    return cache->get(mask + (lenient ? "\n+" : "\n-") + std::to_string(zone) + " " + locale,
                       [&] { return DatePattern(mask, {zones->at(zone), locale, lenient}); });
   };
   js.provide("printDate", [&js, pattern](In in) {

@@ -1,5 +1,7 @@
 #include "script/usage.h"
 
+#include <algorithm>
+
 #include "script/vocabulary.h"
 
 namespace decant::script {
@@ -46,32 +48,25 @@ Usage::Usage(std::span<const Source> scripts) : scripts_(scripts) {
       loads_files_ |= tokens[at].is("LoadScriptFile");
       computes_names_ |= tokens[at].kind == Kind::Template ||
                          tokens[at].is_any({"eval", "this", "globalThis", "Function"});
+      words_.insert(tokens[at].text);
+      if (!tokens.is_variable(at)) continue;
+      redefines_function_ |= (tokens[at - 1].is("function") || tokens[at + 1].is("=")) &&
+                             vocabulary().taking_values.contains(tokens[at].text);
+      if (!takes_value(tokens, at)) seen_as_objects_.insert(tokens[at].text);
     }
   }
 }
 
 bool Usage::may_name(std::string_view name) const {
-  for (size_t i = 0; i < scripts_.size(); ++i) {
-    if (scripts_[i].text.find(name) == std::string::npos) continue;
-    if (computes_names_) return true;
-    for (int at = 0; at < tokens_[i].size(); ++at) {
-      if (tokens_[i][at].is(name)) return true;
-    }
-  }
-  return loads_files_;
+  if (loads_files_ || words_.contains(name)) return true;
+  return computes_names_ && std::ranges::any_of(scripts_, [&](const Source& script) {
+           return script.text.find(name) != std::string::npos;
+         });
 }
 
 bool Usage::sees_only_value(std::string_view name) const {
-  if (computes_names_ || loads_files_) return false;
-  for (const Tokens& tokens : tokens_) {
-    for (int at = 0; at < tokens.size(); ++at) {
-      if (!tokens.is_variable(at)) continue;
-      const bool redefines_function = (tokens[at - 1].is("function") || tokens[at + 1].is("=")) &&
-                                      vocabulary().taking_values.contains(tokens[at].text);
-      if (redefines_function || (tokens[at].is(name) && !takes_value(tokens, at))) return false;
-    }
-  }
-  return true;
+  return !computes_names_ && !loads_files_ && !redefines_function_ &&
+         !seen_as_objects_.contains(name);
 }
 
 std::optional<std::vector<std::string>> Usage::first_arguments(std::string_view function) const {

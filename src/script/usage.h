@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <unordered_set>
 
 #include "script/source.h"
 #include "script/tokens.h"
@@ -24,6 +25,10 @@ class Usage {
  private:
   std::span<const Source> scripts_;
   std::vector<Tokens> tokens_;
+  std::unordered_set<std::string_view> words_;
+  /// The variables that are used somewhere in a way that tells an object from its value.
+  std::unordered_set<std::string_view> seen_as_objects_;
+  bool redefines_function_ = false;
   bool computes_names_ = false;
   bool loads_files_ = false;
 };

@@ -127,6 +127,25 @@
   expect:
     script: [[x, x, false, 0, "false,true,true,1,object,2"]]
 
+- case: equal Java values are ==, from row to row too
+  behaviour: kettle
+  steps:
+    - rows:
+        fields: [a, {name: n, type: integer}, {name: x, type: number}]
+        data: [["7", "9007199254740993", 2], ["7", "9007199254740993", 2], [b, 7, 0.5]]
+    - script:
+        start: var before = [];
+        code: |
+          var same = [0, 1, 2].map(function (i) { return row[i] == before[i]; }).join();
+          same += " " + (row[0] == new java.lang.String("" + a)) + " " + (row[2] == new java.lang.Double(2));
+          before = row;
+        fields: [same]
+  expect:
+    script:
+      - ["7", 9007199254740993, 2.0, "false,false,false true true"]
+      - ["7", 9007199254740993, 2.0, "true,true,true true true"]
+      - [b, 7, 0.5, "false,false,false true false"]
+
 - case: Kettle's conversions of results
   behaviour: kettle
   steps:

@@ -1,7 +1,14 @@
 // Between the cells of ../cells.h and what scripts see.
 
-const { JavaString, bufferOf, isJava, javaString } = require('java_object');
-const { JavaDate, KETTLE_MASK, Timestamp, isDate, parseDate, timestampOf } = require('java_dates');
+const { JavaString, bufferOf, javaString } = require('java_object');
+const {
+  KETTLE_MASK,
+  Timestamp,
+  isDate,
+  javaDateAt,
+  parseDate,
+  timestampOf,
+} = require('java_dates');
 
 const numbers = () => require('java_numbers');
 const same = (cell) => cell;
@@ -20,7 +27,7 @@ const KETTLE_READERS = {
   Integer: boxedInteger,
   Number: Object,
   BigNumber: (cell) => new Number(cell),
-  Date: (cell) => new JavaDate(cell),
+  Date: javaDateAt,
   Timestamp: (cell) => timestampOf(...cell),
   Boolean: Object,
   Binary: bytes,
@@ -50,14 +57,13 @@ const PLAIN_READERS = {
 };
 
 /** A value within a row, which is a Java array. */
-const JAVA_READERS = {
-  ...KETTLE_READERS,
-  String: javaString,
-  Integer: (cell) => numbers().javaLong(cell),
-  Number: (cell) => numbers().javaDouble(cell),
-  BigNumber: (cell) => new (numbers().BigDecimal)(cell),
-  Boolean: (cell) => numbers().javaBoolean(cell),
-};
+function javaReaderOf(type) {
+  if (type === 'String') return javaString;
+  if (type === 'Integer') return numbers().javaLong;
+  if (type === 'Number') return numbers().javaDouble;
+  if (type === 'Boolean') return numbers().javaBoolean;
+  return type === 'BigNumber' ? (cell) => new (numbers().BigDecimal)(cell) : KETTLE_READERS[type];
+}
 
 function refuse(value, what) {
   const shown = `${value}`.slice(0, 100);
@@ -143,18 +149,38 @@ function writerOf(type) {
   return (value) => {
     if (value === null) return null;
     if (value === undefined) return type === 'String' && host.kettle ? 'undefined' : null;
-    return isJava(value) && value.$cellOf ? value.$cellOf(type) : write(value);
+    return typeof value === 'object' && value.$cellOf ? value.$cellOf(type) : write(value);
   };
 }
 
+// These two run for each row, where a loop is several times as fast as `map`.
+
 function rowReader(fields) {
-  const readers = fields.map((field) => (host.kettle ? JAVA_READERS : PLAIN_READERS)[field.type]);
-  return (cells) => cells.map((cell, i) => (cell === null ? null : readers[i](cell)));
+  const readers = fields.map(({ type }) => (host.kettle ? javaReaderOf(type) : PLAIN_READERS[type]));
+  return (cells) => {
+    const row = cells.slice();
+    for (let i = row.length - 1; i >= 0; i--) {
+      const read = readers[i];
+      if (row[i] !== null) row[i] = read(row[i]);
+    }
+    return row;
+  };
 }
 
-function rowWriter(fields) {
+const UNCHANGING_TYPES = ['String', 'Integer', 'Number', 'Boolean'];
+
+/** `given` is a row that was read from `cells` of the fields `input`, and may have lent values. */
+function rowWriter(fields, input = []) {
   const writers = fields.map((field) => writerOf(field.type));
-  return (row) => writers.map((write, i) => write(row[i] ?? null));
+  const keeps = fields.map(({ type }, i) => type === input[i]?.type && UNCHANGING_TYPES.includes(type));
+  return (row, given, cells) => {
+    const written = writers.slice();
+    for (let i = 0, count = writers.length; i < count; i++) {
+      const value = row[i] ?? null;
+      written[i] = keeps[i] && value === given[i] ? cells[i] : writers[i](value);
+    }
+    return written;
+  };
 }
 
 Object.assign(exports, {

@@ -56,7 +56,7 @@ class TimeZone extends JavaObject {
   }
   /** A Date whose UTC parts are what this zone's clocks show, and the way back. */
   $clock(millis) {
-    return new Date(millis + this.getOffset(millis));
+    return new Date(millis + host.offsetAt(this.$index, millis));
   }
   $instant(local) {
     return local - host.offsetAtLocal(this.$index, local);
@@ -108,7 +108,7 @@ const isDate = (value) => value instanceof JavaDate || value instanceof Date;
 
 /** Of what Rhino would pass to Java as a Date. */
 function millisOf(date) {
-  if (isDate(date)) return date.getTime() || 0;
+  if (date instanceof JavaDate || date instanceof Date) return date.getTime() || 0;
   throw new TypeError(
     `${typeof date === 'object' ? `"${date}"` : JSON.stringify(date)} is not a date`,
   );
@@ -233,6 +233,13 @@ class Timestamp extends JavaDate {
   }
 }
 
+/** As `new JavaDate` of whole milliseconds, in half the time. */
+function javaDateAt(millis) {
+  const date = Object.create(JavaDate.prototype);
+  date.$millis = millis;
+  return date;
+}
+
 function timestampOf(millis, nanos) {
   const timestamp = new Timestamp(millis);
   timestamp.setNanos(nanos);
@@ -251,6 +258,7 @@ Object.assign(exports, {
   TimeZone,
   Timestamp,
   isDate,
+  javaDateAt,
   localZone,
   millisOf,
   parseDate,

@@ -1,13 +1,6 @@
 // Java's boxed numbers, Boolean and BigDecimal.
 
-const {
-  JavaObject,
-  exception,
-  interning,
-  javaString,
-  publishClass,
-  publishStatics,
-} = require('java_object');
+const { JavaObject, exception, javaString, publishClass, publishStatics } = require('java_object');
 
 const LARGEST_LONG = 2n ** 63n - 1n;
 
@@ -88,7 +81,7 @@ function wholeClass(name, bits, parserName) {
       return intern(isNumber(value) ? toLong(Number(value)) : parseWhole(value, radix, bits));
     }
   }
-  const intern = interning(Whole.prototype);
+  const intern = host.interning(Whole.prototype);
   const unsigned = (radix) => (value) =>
     javaString(BigInt.asUintN(bits, BigInt(toLong(Number(value)))).toString(radix));
   publishClass(name, Whole, {
@@ -117,7 +110,7 @@ class Double extends JavaNumber {
     return Number.isNaN(this.$value);
   }
 }
-const javaDouble = interning(Double.prototype);
+const javaDouble = host.interning(Double.prototype);
 publishClass('java.lang.Double', Double, {
   NaN,
   MAX_VALUE: Number.MAX_VALUE,
@@ -148,7 +141,7 @@ class JavaBoolean extends JavaObject {
     return this.$text() === `${other}`;
   }
 }
-const javaBoolean = interning(JavaBoolean.prototype);
+const javaBoolean = host.interning(JavaBoolean.prototype);
 publishClass('java.lang.Boolean', JavaBoolean, {
   TRUE: javaBoolean(true),
   FALSE: javaBoolean(false),

@@ -94,25 +94,6 @@ function publishStatics(name, statics) {
   publishClass(name, class extends JavaObject {}, statics);
 }
 
-/** Rhino's == compares Java strings and numbers by value, so equal ones must be one object. */
-function interning(prototype) {
-  const known = new Map();
-  let untilSweep = 0;
-  return (value) => {
-    let object = known.get(value)?.deref();
-    if (object) return object;
-    untilSweep -= 64 + (value.length ?? 0);
-    if (untilSweep < 0) {
-      for (const [key, reference] of known) if (!reference.deref()) known.delete(key);
-      untilSweep = 65536 + known.size * 128;
-    }
-    object = Object.create(prototype);
-    object.$value = value;
-    known.set(value, new WeakRef(object));
-    return object;
-  };
-}
-
 const isJava = (value) => typeof value === 'object' && value?.$text !== undefined;
 const bytesOf = (text, charset) => new Int8Array(host.encode(`${text}`, `${charset}`));
 const bufferOf = (bytes) => Int8Array.from(bytes).buffer;
@@ -234,13 +215,9 @@ class JavaString {
 // What Java's String lacks, such as substr and match, Rhino takes from JavaScript's.
 Object.setPrototypeOf(JavaString.prototype, String.prototype);
 define(JavaString, { $name: 'java.lang.String' });
-const internString = interning(JavaString.prototype);
 
 /** What a Java method that returns text gives. */
-function javaString(text) {
-  if (text === null || text === undefined) return null;
-  return internString(text);
-}
+const javaString = host.interning(JavaString.prototype);
 
 Object.assign(exports, {
   JavaObject,
@@ -254,7 +231,6 @@ Object.assign(exports, {
   define,
   describeClass,
   exception,
-  interning,
   isJava,
   javaString,
   prototypes,

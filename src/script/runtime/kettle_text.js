@@ -6,10 +6,9 @@ const { javaString, substring } = require('java_object');
 function pad(value, filler, size, side) {
   const text = `${value}`;
   if (text.length >= size) return text;
-  if (`${filler}` === '') throw new TypeError('nothing to pad with');
-  const padding = `${filler}`.repeat(
-    Math.ceil((Math.trunc(size) - text.length) / `${filler}`.length),
-  );
+  const piece = `${filler}`;
+  if (piece === '') throw new TypeError('nothing to pad with');
+  const padding = piece.repeat(Math.ceil((Math.trunc(size) - text.length) / piece.length));
   return side === 'left' ? padding + text : text + padding;
 }
 

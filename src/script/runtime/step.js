@@ -10,6 +10,7 @@ let inputMeta;
 let outputMeta;
 let readRow;
 let writeRow;
+let Value;
 /** Of the carried fields: the cells that came in, and what the script was given for them. */
 let cells = [];
 let given = [];
@@ -54,7 +55,7 @@ class Step extends Surroundings {
     return host.rowCounts().e;
   }
   putRow(meta, values) {
-    host.putRow(writeRow(values));
+    host.putRow(writeRow(values, given, cells));
   }
   putError(meta, values, count, description, field, code) {
     host.putError(
@@ -70,7 +71,9 @@ describeClass('org.pentaho.di.trans.step.BaseStep', Step);
 
 function createRowCopy(size) {
   const values = settings.compatible ? readRow(cells) : row;
-  return Array.from({ length: Math.round(size) }, (unused, index) => values[index] ?? null);
+  const copy = [];
+  for (let i = 0, count = Math.round(size); i < count; i++) copy[i] = values[i] ?? null;
+  return copy;
 }
 
 function LoadScriptFromTab(...names) {
@@ -86,15 +89,15 @@ exports.functions = {
   getInputRowMeta: () => inputMeta,
   getOutputRowMeta: () => outputMeta,
   getProcessCount: (kind) => host.rowCounts()[`${kind}`.toLowerCase()] ?? 0,
-  putRow: (values) => host.putRow(writeRow(values)),
+  putRow: (values) => host.putRow(writeRow(values, given, cells)),
 };
 
 exports.setUp = (chosen) => {
   settings = chosen;
   inputMeta = new RowMeta(settings.input);
   outputMeta = new RowMeta(settings.output);
-  readRow = rowReader(settings.input);
-  writeRow = rowWriter(settings.output);
+  if (settings.wholeRows) readRow = rowReader(settings.input);
+  writeRow = rowWriter(settings.output, settings.input);
   if (settings.tracksMatches) trackMatches();
   define(globalThis, {
     ...exports.functions,
@@ -112,26 +115,28 @@ exports.beginRow = (carried) => {
   cells = carried;
   if (!settings.compatible) {
     given = readRow(cells);
-    row = [...given];
+    row = given.slice();
     globalThis.row = row;
     return;
   }
-  const { Value } = require('value');
+  Value ??= require('value').Value;
+  const { carried: fields, input, named } = settings;
   row = [];
-  settings.carried.forEach((field, i) => {
-    row[field] = new Value(settings.input[field], cells[i]);
-  });
+  for (let i = 0; i < fields.length; i++) row[fields[i]] = new Value(input[fields[i]], cells[i]);
   if (settings.wholeRows) globalThis.row = new (require('value_row').Row)(row);
-  for (const field of settings.named) globalThis[settings.input[field].name] = row[field];
+  for (let i = 0; i < named.length; i++) globalThis[input[named[i]].name] = row[named[i]];
 };
 
 /** The cells of the carried fields, with what the script did to them. */
-exports.endRow = () =>
-  settings.carried.map((field, i) => {
-    if (!settings.returned[i]) return null;
-    const { type } = settings.input[field];
-    if (settings.compatible) return row[field].$as(type);
-    return row[i] === given[i] ? cells[i] : writerOf(type)(row[i] ?? null);
-  });
+exports.endRow = () => {
+  const { carried, compatible, input, returned } = settings;
+  const result = cells.slice();
+  for (let i = 0, count = carried.length; i < count; i++) {
+    if ((!compatible && row[i] === given[i]) || !returned[i]) continue;
+    const { type } = input[carried[i]];
+    result[i] = compatible ? row[carried[i]].$as(type) : writerOf(type)(row[i] ?? null);
+  }
+  return result;
+};
 
 Object.assign(exports, { readerOf, writerOf });
