@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_set>
 
 #include "db/rows/statement_kind.h"
 
@@ -19,7 +20,8 @@ std::string host_of(const db::Address& address) {
 
 /// A use, with what its SQL and its names tell of it.
 struct Use {
-  explicit Use(const PlannedUse& planned_use) : planned(planned_use) {
+  explicit Use(const PlannedUse& planned_use)
+      : planned(planned_use), upstream(planned.upstream.begin(), planned.upstream.end()) {
     const DatabaseUse& use = planned.use;
     const db::Dialect dialect(planned.address);
     key = planned.address.session_key();
@@ -45,9 +47,7 @@ struct Use {
   bool reads() const { return kind() == Kind::Query || kind() == Kind::Lookup; }
   bool writes_rows() const { return !reads() && !runs_once(); }
 
-  bool follows(const Use& other) const {
-    return std::ranges::find(planned.upstream, other.planned.step) != planned.upstream.end();
-  }
+  bool follows(const Use& other) const { return upstream.contains(other.planned.step); }
   /// Whether both could name one table. Schemas are not compared, since one may be implied.
   bool names_table_of(const Use& other) const {
     if (!table.empty() && !other.table.empty()) return bare_table == other.bare_table;
@@ -72,8 +72,10 @@ struct Use {
     return !reads_snapshot && may_touch(writer);
   }
   bool shares_database_with(const Use& other) const {
+    // The key holds the file's real path, which is slow to find again.
+    if (on_sqlite() || other.on_sqlite()) return key == other.key;
     if (!same_server(address(), other.address())) return false;
-    if (on_sqlite() || address().database == other.address().database) return true;
+    if (address().database == other.address().database) return true;
     // One MySQL session reaches all the server's databases.
     return address().product == db::Product::MySql &&
            (words.contains(to_lower(other.address().database)) ||
@@ -81,6 +83,7 @@ struct Use {
   }
 
   const PlannedUse& planned;
+  std::unordered_set<std::string_view> upstream;
   std::string key;
   std::string table;
   std::string bare_table;

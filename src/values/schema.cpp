@@ -70,9 +70,22 @@ size_t Schema::add(Field field) {
 }
 
 void Schema::replace(size_t index, Field field) {
-  const bool renamed = fields_[index].name != field.name;
+  const std::string old_name = folded(fields_[index].name);
+  const std::string new_name = folded(field.name);
   fields_[index] = std::move(field);
-  if (renamed) index_names();
+  if (new_name == old_name) return;
+  // Only where names repeat may another field take over the old one.
+  const bool names_repeat = by_name_.size() < fields_.size();
+  if (by_name_.at(old_name) == index) {
+    by_name_.erase(old_name);
+    for (size_t i = index + 1; names_repeat && i < fields_.size(); ++i) {
+      if (folded(fields_[i].name) != old_name) continue;
+      by_name_.emplace(old_name, i);
+      break;
+    }
+  }
+  size_t& first = by_name_.try_emplace(new_name, index).first->second;
+  first = std::min(first, index);
 }
 
 bool Schema::has_types_of(const Schema& other) const {

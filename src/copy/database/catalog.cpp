@@ -182,18 +182,20 @@ std::optional<TablePlace> Catalog::in_any_case(db::Database& database, const std
   // SQLite has already looked in any case.
   if (product_of(database) == Product::Sqlite) return std::nullopt;
   const std::scoped_lock lock(mutex_);
-  if (!listed_) listed_ = database.tables();
-  const bool has_schema = typed.find('.') != std::string::npos;
-  std::set<std::string> distinct;
-  for (const db::TableInfo& table : *listed_) {
-    distinct.insert(has_schema ? table.schema + "." + table.name : table.name);
+  if (!by_letters_) {
+    ByLetters names;
+    for (const db::TableInfo& table : database.tables()) {
+      const std::string full_name = table.schema + "." + table.name;
+      names[folded(full_name)].insert(full_name);
+      if (table.name.find('.') == std::string::npos) names[folded(table.name)].insert(table.name);
+    }
+    by_letters_ = std::move(names);
   }
+  std::set<std::string> alike = (*by_letters_)[folded(typed)];
   // It was not found under its exact name, so that is a table of another schema.
-  distinct.erase(typed);
-  const Names names(distinct.begin(), distinct.end());
-  const std::optional<size_t> index = find_name(names, typed);
-  if (!index) return std::nullopt;
-  return place_for(database, names[*index]);
+  alike.erase(typed);
+  if (alike.size() != 1) return std::nullopt;
+  return place_for(database, *alike.begin());
 }
 
 Names Catalog::tables(db::Database& database) {

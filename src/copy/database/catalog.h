@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -69,10 +70,13 @@ class Catalog {
   static TablePlace place_for(const db::Database& database, const std::string& typed);
 
  private:
+  /// The names of tables, with and without their schemas, by their letters in one case.
+  using ByLetters = std::map<std::u32string, std::set<std::string>>;
+
   std::optional<TablePlace> in_any_case(db::Database& database, const std::string& typed);
 
   std::mutex mutex_;
-  std::optional<std::vector<db::TableInfo>> listed_;
+  std::optional<ByLetters> by_letters_;
   std::optional<std::vector<ForeignKey>> foreign_keys_;
 };
 

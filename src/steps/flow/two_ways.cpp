@@ -13,7 +13,7 @@ std::string existing_step(const std::string& name, const Scope& scope) {
   const auto has_name = [&](const graph::Step& step) {
     return equals_ignoring_case(step.name, name);
   };
-  return std::ranges::any_of(steps, has_name) ? name : "";
+  return !name.empty() && std::ranges::any_of(steps, has_name) ? name : "";
 }
 
 Rows rows_with(const std::vector<uint8_t>& verdicts, uint8_t verdict) {
