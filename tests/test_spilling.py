@@ -38,6 +38,10 @@ def peak_megabytes(decant, steps):
         [{"unique": ["id", "text"]}],
         [{"hold": None}],
         [
+            {"rows": {"fields": {"name": "id", "type": "integer"}, "data": [7]}},
+            {"lookup": {"table": "wide", "keys": "id", "values": "text"}},
+        ],
+        [
             {"rows": {"fields": "one", "data": ["x"]}},
             {"cross_join": None, "from": ["rows", "wide"]},
         ],
@@ -51,6 +55,7 @@ def peak_megabytes(decant, steps):
         "one key",
         "unique",
         "hold",
+        "lookup",
         "cross",
     ],
 )
@@ -107,3 +112,30 @@ def test_a_merge_join_agrees_with_python(decant, memory, keys):
     pipeline = {"steps": [source("a", left), source("b", right), join]}
     outcome = decant.run(pipeline, "--memory", memory, env={"DECANT_BATCH_ROWS": "7"})
     assert outcome.rows["merge_join"] == expected
+
+
+@pytest.mark.parametrize("memory", ["1K", "12K", "1G"])
+@pytest.mark.parametrize("keys", [4, 600])
+def test_a_lookup_agrees_with_python(decant, memory, keys):
+    table, rows = random_rows(1, 500, keys), random_rows(2, 900, keys + 2)
+    values = {"name": "n", "rename": "found", "default": 99}
+    lookup = {"lookup": {"table": "table", "keys": "k", "values": values}}
+    pipeline = {"steps": [source("table", table), source("in", rows), lookup]}
+    outcome = decant.run(pipeline, "--memory", memory, env={"DECANT_BATCH_ROWS": "7"})
+    last = dict(table)
+    assert outcome.rows["lookup"] == [[k, n, last.get(k, 99)] for k, n in rows]
+
+
+@pytest.mark.parametrize("memory", ["1K", "1G"])
+def test_a_lookup_passes_lazy_text_on_as_it_was(decant, memory, tmp_path):
+    (tmp_path / "table.csv").write_text("k,n\n" + "".join(f"k{n},yes\n" for n in range(300)))
+    fields = ["k", {"name": "n", "type": "boolean"}]
+    steps = [
+        {"read_csv": {"file": "table.csv", "fields": fields, "lazy": True}},
+        {"rows": {"fields": "k", "data": ["k299", "other", "k0"]}},
+        {"lookup": {"table": "read_csv", "keys": "k", "values": "n"}},
+        {"write_text": {"file": "out.csv", "line_end": "unix"}},
+    ]
+    pipeline = {"behaviour": "kettle", "steps": steps}
+    decant.run(pipeline, "--memory", memory, env={"DECANT_BATCH_ROWS": "7"})
+    assert (tmp_path / "out.csv").read_text() == "k,n\nk299,yes\nother,\nk0,yes\n"

@@ -58,6 +58,14 @@ Rows KeyTable::find(const Column& keys) const {
   return numbers;
 }
 
+Column KeyTable::keys(size_t first, size_t count) const {
+  ColumnBuilder column(Type::Binary, count);
+  for (size_t number = first; number < first + count; ++number) {
+    column.append_text(keys_.view().substr(ends_[number], ends_[number + 1] - ends_[number]));
+  }
+  return column.finish();
+}
+
 void KeyTable::grow() {
   if (slots_.size() > UINT32_MAX) {
     throw Error("too_many_keys", "more than {} different keys do not fit in a table in memory",

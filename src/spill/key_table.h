@@ -12,6 +12,8 @@ class KeyTable {
   Rows insert(const Column& keys);
   /// Each key's number, or kNoRow. Any number of threads may do this at once.
   Rows find(const Column& keys) const;
+  /// The keys that have these numbers.
+  Column keys(size_t first, size_t count) const;
 
   size_t size() const { return ends_.size() - 1; }
   size_t bytes() const;

@@ -3,6 +3,7 @@
 #include "sdk/step.h"
 #include "spill/gatherer.h"
 #include "spill/key_table.h"
+#include "spill/spilled_lookup.h"
 #include "steps/fields/literal.h"
 #include "steps/rows/keys.h"
 #include "values/conversion.h"
@@ -75,7 +76,7 @@ void declare(LookupOptions& lookup, Options& options) {
       .xml("from")
       .role(Role::InfoStep)
       .required()
-      .help("The step whose rows are held in memory. Of those with equal keys the last counts.");
+      .help("The step whose rows are looked up. Of those with equal keys the last counts.");
   options.list(lookup.keys, "keys", declare_key)
       .xml("lookup/key")
       .required()
@@ -196,17 +197,23 @@ class Lookup : public Step {
     while (const std::optional<Batch> batch = context.read_info(plan_.options.table)) {
       if (!encoder_) prepare_keys(*batch->schema(), context);
       add_to_table(*batch);
+      if (outgrows(context.memory())) spill(context);
     }
     if (!encoder_ && context.conventions().kettle) {
       set_values(fields_of_defaults(plan_.options, context.conventions()), context, plan_);
     }
+    default_values_ = row_of_defaults(context);
+    if (spilled_) return;
     defaults_ = {static_cast<uint32_t>(parts_.size()), 0};
-    parts_.push_back(row_of_defaults(context));
+    parts_.push_back(default_values_);
     values_.emplace(parts_);
     parts_.clear();
   }
 
   void consume(const Batch& batch, StepContext& context) override {
+    if (spilled_) {
+      return spilled_->add_rows(batch, encode(batch, plan_.input_keys, input_conversions_));
+    }
     std::vector<RowAddress> found(batch.rows(), defaults_);
     const Rows numbers = find(batch);
     for (size_t row = 0; row < found.size(); ++row) {
@@ -217,6 +224,14 @@ class Lookup : public Step {
       }
     }
     context.emit(batch.extended(plan_.output, values_->batch(plan_.values, found).stored()));
+  }
+
+  void finish(StepContext& context) override {
+    if (!spilled_) return;
+    if (!spilled_->match(default_values_) && bad_default_) throw Error(*bad_default_);
+    spilled_->drain([&](const Batch& rows, const Batch& values) {
+      context.emit(rows.extended(plan_.output, values.stored()));
+    });
   }
 
  private:
@@ -248,14 +263,40 @@ class Lookup : public Step {
   }
 
   void add_to_table(const Batch& batch) {
-    const Rows numbers = table_.insert(encode(batch, plan_.table_keys, table_conversions_));
+    const Column keys = encode(batch, plan_.table_keys, table_conversions_);
+    const Batch values = batch.selected(plan_.values, plan_.table_values);
+    is_converted_.resize(values.stored().size());
+    for (size_t i = 0; i < is_converted_.size(); ++i) {
+      if (values.stored()[i].type() == values.field(i).type) is_converted_[i] = true;
+    }
+    if (spilled_) return spilled_->add_to_table(values, keys);
+    const Rows numbers = table_.insert(keys);
     rows_.resize(table_.size());
     for (uint32_t row = 0; row < numbers.size(); ++row) {
       rows_[numbers[row]] = {static_cast<uint32_t>(parts_.size()), row};
     }
-    parts_.push_back(batch.selected(plan_.values, plan_.table_values));
+    parts_.push_back(values);
     value_bytes_ += parts_.back().bytes();
     share_->hold(value_bytes_ + table_.bytes() + rows_.size() * sizeof(RowAddress));
+  }
+
+  /// A lookup on disk is far slower, so it leaves the first spills to the run's sorts.
+  bool outgrows(const MemoryBudget& budget) const {
+    return share_->should_spill() && share_->held() > budget.limit() / 2;
+  }
+
+  void spill(StepContext& context) {
+    const SpillSettings settings = spill_settings(context);
+    spilled_.emplace(settings, plan_.values);
+    const Gatherer values(std::exchange(parts_, {}));
+    const KeyTable table = std::exchange(table_, {});
+    const std::vector<RowAddress> rows = std::exchange(rows_, {});
+    for (size_t first = 0; first < rows.size(); first += settings.batch_rows) {
+      const size_t count = std::min(settings.batch_rows, rows.size() - first);
+      spilled_->add_to_table(values.batch(plan_.values, std::span(rows).subspan(first, count)),
+                             table.keys(first, count));
+    }
+    share_->hold(0);
   }
 
   Rows find(const Batch& batch) const {
@@ -275,7 +316,8 @@ class Lookup : public Step {
         bad_default_ = error.diagnostic();
       }
       // A NULL takes the form of the table's own values, so that lazy text can stay text.
-      if (value.is_null() && !parts_.empty()) value = Value(parts_.front().stored()[i].type());
+      if (value.is_null() && !is_converted_.empty() && !is_converted_[i])
+        value = Value(Type::String);
       columns.push_back(Column::repeat(value, 1));
     }
     return {plan_.values, std::move(columns), 1};
@@ -294,6 +336,11 @@ class Lookup : public Step {
   std::vector<Batch> parts_;
   size_t value_bytes_ = 0;
   std::optional<Gatherer> values_;
+  /// Takes the place of those once the table has outgrown memory.
+  std::optional<SpilledLookup> spilled_;
+  /// For each value, whether the table has given it as anything but lazy text.
+  std::vector<bool> is_converted_;
+  Batch default_values_;
   /// Kettle minds a default of the wrong type only when a row needs it.
   std::optional<Diagnostic> bad_default_;
 };
