@@ -1,5 +1,6 @@
 #include "files/parquet/parquet_reader.h"
 
+#include <arrow/memory_pool.h>
 #include <arrow/util/decimal.h>
 #include <arrow/util/float16.h>
 #include <arrow/util/key_value_metadata.h>
@@ -271,7 +272,7 @@ struct ParquetReader::State {
 };
 
 ParquetReader::ParquetReader(const std::string& path) : state_(std::make_unique<State>(path)) {
-  parquet::ReaderProperties properties;
+  parquet::ReaderProperties properties(arrow::system_memory_pool());
   properties.enable_buffered_stream();
   properties.set_buffer_size(is_remote(path) ? kRemoteReadAheadBytes : kReadAheadBytes);
   properties.set_page_checksum_verification(true);

@@ -1,6 +1,7 @@
 #include "files/parquet/parquet_writer.h"
 
 #include <arrow/io/interfaces.h>
+#include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/column_writer.h>
 #include <parquet/file_writer.h>
@@ -277,9 +278,12 @@ ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
   for (const auto& [key, value] : metadata) pairs->Append(key, value);
   const auto root =
       parquet::schema::GroupNode::Make("schema", parquet::Repetition::REQUIRED, nodes);
+  // Arrow's own allocator would keep what it frees apart from the rest of the run's memory.
+  parquet::WriterProperties::Builder properties;
+  properties.compression(codec_of(pages))->memory_pool(arrow::system_memory_pool());
   state_->file = parquet::ParquetFileWriter::Open(
       state_->stream, std::static_pointer_cast<parquet::schema::GroupNode>(root),
-      parquet::WriterProperties::Builder().compression(codec_of(pages))->build(), pairs);
+      properties.build(), pairs);
 }
 
 ParquetWriter::~ParquetWriter() { state_->stream->detach(); }
