@@ -49,6 +49,7 @@ COPIES = [
         '"$MYSQL_URL" "$PG" --table sales --into sales_copy',
         "mysql | COPY",
         MYSQL_PIPE,
+        most_runs=1,
         table="sales_copy",
         reset=EMPTY_THE_COPY,
     ),
@@ -63,7 +64,7 @@ COPIES = [
         table="events_copy",
         prepare=psql(
             "CREATE TABLE events (id bigint GENERATED ALWAYS AS IDENTITY, units integer)",
-            "INSERT INTO events (units) SELECT units FROM sales, generate_series(1, 5)",
+            "INSERT INTO events (units) SELECT units FROM sales",
             "ALTER TABLE events ADD PRIMARY KEY (id)",
             "VACUUM ANALYZE events",
         )
@@ -86,6 +87,7 @@ COPIES = [
         table="sales_copy",
         reset=EMPTY_THE_COPY,
         prepare="tail -n +2 sales.csv > sales.txt",
+        most_runs=1,
     ),
     Workload(
         "copy-200-tables",

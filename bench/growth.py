@@ -6,7 +6,6 @@ from typing import Any
 
 from copies import dump_tables, empty_tables, small_tables
 from kettle_files import (
-    LOAD,
     duck_filtering,
     duck_grouping,
     duck_sorting,
@@ -16,25 +15,20 @@ from kettle_files import (
     sorting,
 )
 from workloads import (
-    EMPTY_THE_COPY,
     LINES_CHECKSUM,
     Job,
     Options,
     Work,
     Workload,
-    psql,
-    read_csv,
     write_csv,
 )
 
-BUDGET_MEGABYTES = 64
-# Copies of the rows, under new ids, up to ten times the budget.
-MAKE_LARGE = f"""[ -e large.csv ] || {{
+BUDGET_MEGABYTES = 96
+# Copies of the rows, under new ids, up to ten times the budget. The cut line at the end is dropped.
+MAKE_LARGE = f"""[ -e large.csv ] || head -c {10 * BUDGET_MEGABYTES}M <(
   head -n 1 sales.csv
-  for copy in $(seq $(({10 * BUDGET_MEGABYTES << 20} / $(stat -c %s sales.csv) + 1))); do
-    sed "1d; s/^/${{copy}}0/" sales.csv
-  done
-}} > large.csv"""
+  while sed "1d; s/^/$((++copy))0/" sales.csv 2> /dev/null; do :; done
+) | head -n -1 > large.csv"""
 EVERY_ROW = ["id", "shelf", "customer", "remark", "day", "seen"]
 
 
@@ -129,15 +123,6 @@ GROWTH = [
         prepare=MAKE_TENTH,
     ),
     tenfold(
-        "rows-load",
-        [read_csv(), LOAD],
-        [read_csv("tenth.csv"), LOAD],
-        psql("INSERT INTO sales_copy TABLE sales"),
-        prepare=MAKE_TENTH,
-        table="sales_copy",
-        reset=EMPTY_THE_COPY,
-    ),
-    tenfold(
         "5000-columns",
         wide(5000),
         wide(500),
@@ -147,7 +132,7 @@ GROWTH = [
     ),
     tenfold("2000-steps", chain(2000), chain(200), "{ echo id; seq 10000; } > out.csv"),
     tenfold(
-        "2000-entries", long_job(2000), long_job(200), "seq 2000 > out.csv", checksum=LINES_CHECKSUM
+        "1000-entries", long_job(1000), long_job(100), "seq 1000 > out.csv", checksum=LINES_CHECKSUM
     ),
     tenfold(
         "500-tables",
@@ -156,6 +141,7 @@ GROWTH = [
         dump_tables("many"),
         prepare=f"{small_tables('many', 500)} && {small_tables('few', 50)}",
         table="many_out",
+        most_runs=1,
         reset=f"{empty_tables('many', 500)}; {empty_tables('few', 50)}",
     ),
 ]

@@ -14,6 +14,7 @@ from copies import COPIES
 from growth import GROWTH, SPILLING
 from hdfs import hdfs_workloads
 from kettle_files import KETTLE_FILES
+from peers import install_peers, print_peers
 from timing import Comparison, Failure, Measure, compare, shell
 from workloads import NAMES, Workload, psql
 
@@ -99,6 +100,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     parser.add_argument("workloads", nargs="*", help=f"some of: {', '.join(names)}")
     parser.add_argument("--rows", type=int, default=2_000_000)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--peers", action="store_true", help="install and run other tools too")
     arguments = parser.parse_args()
     if unknown := set(arguments.workloads) - set(names):
         parser.error(f"no workload is named {', '.join(unknown)}")
@@ -112,6 +114,7 @@ def main() -> int:
     for title, workloads in tables.items():
         tables[title] = [each for each in workloads if each.name in (arguments.workloads or names)]
     chosen = [workload for workloads in tables.values() for workload in workloads]
+    peers = install_peers() if arguments.peers else []
 
     server = os.environ["DECANT_TEST_POSTGRES"]
     mysql = urlsplit(os.environ["DECANT_TEST_MYSQL"])
@@ -132,6 +135,8 @@ def main() -> int:
             os.environ["DECANT_HOME"] = f"{folder}/decant"
             make_data(chosen, arguments.rows)
             found = print_tables(tables, arguments.runs)
+            if peers:
+                print_peers(peers, chosen, found)
     finally:
         on_both_servers(f"DROP DATABASE {DATABASE}")
     return 0 if len(found) == len(chosen) else 1

@@ -30,7 +30,6 @@ NOT_RUN = {
     "docs/cluster.md",
     "docs/limits.md",
     "docs/performance.md",
-    "docs/speed.md",
     "bench/README.md",
     "tests/README.md",
 }
