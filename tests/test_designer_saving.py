@@ -285,6 +285,26 @@ def test_unsaved_edits_outlive_the_server(decant):
     assert path.read_text() == YAML.replace("staff.csv", "mine.csv")
 
 
+def test_two_tabs_on_one_file_keep_their_own_edits(decant, designer):
+    def unsaved_file(edit):
+        return edit["unsaved"] and element(edit["drawing"], "read_csv")["options"]["file"]
+
+    decant.write("project/a.yaml", YAML)
+    older, newer, idle = (designer.open("a.yaml") for _ in range(3))
+    for edit, name in ((older, "first.csv"), (older, "older.csv"), (newer, "newer.csv")):
+        set_option("read_csv", file=name)(edit["drawing"])
+        designer("draft", edit)
+    designer("draft", idle | {"drawing": None})
+    reloaded = designer.open("a.yaml")
+    assert unsaved_file(reloaded) == "newer.csv"
+    designer("save", reloaded)
+    assert not designer("open", {"path": "a.yaml", "saved": True})["unsaved"]
+    left = designer.open("a.yaml")
+    assert unsaved_file(left) == "older.csv"
+    assert designer("save", left, status=409)["code"] == "changed_on_disk"
+    assert not designer("open", {"path": "a.yaml", "discard": left["tab"]})["unsaved"]
+
+
 def test_a_file_with_a_named_cluster_can_be_saved(designer):
     cluster = {"children": [{"id": "hdfsHost", "value": "nn"}, {"id": "hdfsPort", "value": "8020"}]}
     group = (

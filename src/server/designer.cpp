@@ -31,7 +31,7 @@ Json describe_folder() {
   const auto file_json = [](const ListedFile& file) {
     return Json::object({{"path", file.path},
                          {"kind", file.is_job ? "job" : "transformation"},
-                         {"unsaved", has_draft(file.path)}});
+                         {"unsaved", !newest_draft(file.path).empty()}});
   };
   return Json::object({{"path", std::filesystem::current_path().string()},
                        {"files", json_list(list_pipelines(), file_json)}});

@@ -92,6 +92,8 @@ export interface Edit {
   base: string;
   /** The state that the file had on disk when it was last opened or saved. */
   revision: string;
+  /** Keeps this page's unsaved edits apart from those of another on the same file. */
+  tab: string;
   drawing: Drawing;
 }
 

@@ -71,7 +71,8 @@ export async function draftsSent(): Promise<void> {
 export function openFile(path: string, discard = false): Promise<boolean> {
   sendDraft();
   return inTurn(async () => {
-    const { edit, unsaved } = await fetchFile(path, discard);
+    const how = discard ? { saved: true, discard: currentEdit().tab } : {};
+    const { edit, unsaved } = await fetchFile(path, how);
     load(edit, unsaved);
     return unsaved;
   });
@@ -82,7 +83,7 @@ export function refreshFile(): Promise<void> {
   return inTurn(async () => {
     const before = currentEdit();
     if (useDocument.getState().unsaved) return;
-    const { edit, unsaved } = await fetchFile(before.path);
+    const { edit, unsaved } = await fetchFile(before.path, { saved: true });
     if (currentEdit() === before && edit.revision !== before.revision) load(edit, unsaved);
   });
 }

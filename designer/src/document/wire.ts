@@ -27,10 +27,10 @@ function drawingFrom(sent: Sent): Drawing {
   } as unknown as Drawing;
 }
 
-/** Gives the edits that were left unsaved, if there are any and they are not to be discarded. */
-export async function fetchFile(path: string, discard = false) {
+/** Gives the newest edits that were left unsaved, unless it is asked for the `saved` file. */
+export async function fetchFile(path: string, how: { saved?: boolean; discard?: string } = {}) {
   type Opened = Omit<Edit, "drawing"> & { drawing: Sent; unsaved: boolean };
-  const { unsaved, drawing, ...file } = await call<Opened>("open", { path, discard });
+  const { unsaved, drawing, ...file } = await call<Opened>("open", { path, ...how });
   const edit: Edit = { ...file, drawing: drawingFrom(drawing) };
   return { edit, unsaved };
 }

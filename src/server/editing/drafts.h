@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/node.h"
@@ -18,10 +17,13 @@ struct Draft {
   Node drawing;
 };
 
-void keep_draft(const std::string& path, const Draft& draft);
-std::optional<Draft> find_draft(const std::string& path);
-bool has_draft(const std::string& path);
-void drop_draft(const std::string& path);
+/// Returns its name, which differs for different edits. A file may have several drafts.
+std::string keep_draft(const std::string& path, const Draft& draft);
+/// The name of the file's newest draft. Empty when it has none.
+std::string newest_draft(const std::string& path);
+Draft read_draft(const std::string& name);
+/// One that is gone, and the empty name, are no error.
+void drop_draft(const std::string& name);
 
 /// A short text that differs for different bytes.
 std::string revision_of(std::string_view bytes);

@@ -1,5 +1,7 @@
 #include "server/editing/editor.h"
 
+#include <utility>
+
 #include "base/file_text.h"
 #include "documents/project_file.h"
 #include "server/editing/drafts.h"
@@ -86,8 +88,13 @@ std::string Editor::patched(const Node& edit) {
 Json Editor::open(const Node& request) {
   const std::scoped_lock lock(mutex_);
   const std::string path = pipeline_path(text_of(request, "path"));
-  if (is_true(request, "discard")) drop_draft(path);
-  const std::optional<Draft> draft = find_draft(path);
+  replace_draft(text_of(request, "discard"), "");
+  const std::string tab = std::to_string(++tabs_);
+  std::optional<Draft> draft;
+  if (const std::string name = newest_draft(path); !name.empty() && !is_true(request, "saved")) {
+    draft = read_draft(name);
+    drafts_by_tab_[tab] = name;
+  }
   const std::string bytes = draft ? draft->base : bytes_to_open(path);
   const std::string key = remember(path, bytes);
   Base& base = *bases_[key];
@@ -97,6 +104,7 @@ Json Editor::open(const Node& request) {
   return Json::object({{"path", path},
                        {"syntax", base.source.syntax() == Syntax::Yaml ? "yaml" : "kettle"},
                        {"base", key},
+                       {"tab", tab},
                        {"revision", revision},
                        {"unsaved", draft.has_value()},
                        {"drawing", base.passwords.conceal(draft ? draft->drawing : base.drawing)}});
@@ -124,16 +132,24 @@ Json Editor::save(const Node& edit) {
       write_atomically(path, bytes, refuse_if_changed);
     }
   }
-  drop_draft(path);
+  replace_draft(text_of(edit, "tab"), "");
   return Json::object({{"revision", revision_of(bytes)}});
 }
 
 void Editor::keep_unsaved(const Node& edit) {
   const std::scoped_lock lock(mutex_);
   const Base& base = base_of(edit);
-  if (member(edit, "drawing").kind == Node::Kind::Null) return drop_draft(base.source.path());
-  keep_draft(base.source.path(), {base.source.bytes(), text_of(edit, "revision"),
-                                  base.passwords.reveal(member(edit, "drawing"))});
+  const std::string& tab = text_of(edit, "tab");
+  if (member(edit, "drawing").kind == Node::Kind::Null) return replace_draft(tab, "");
+  const Draft draft{base.source.bytes(), text_of(edit, "revision"),
+                    base.passwords.reveal(member(edit, "drawing"))};
+  replace_draft(tab, keep_draft(base.source.path(), draft));
+}
+
+void Editor::replace_draft(const std::string& tab, const std::string& name) {
+  const std::string old = std::exchange(drafts_by_tab_[tab], name);
+  if (old != name) drop_draft(old);
+  if (name.empty()) drafts_by_tab_.erase(tab);
 }
 
 std::string Editor::edited_text(const Node& edit) {
