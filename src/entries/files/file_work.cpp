@@ -4,6 +4,7 @@
 #include "entries/result_rows.h"
 #include "graph/document.h"
 #include "options/members.h"
+#include "sdk/doubtful_files.h"
 #include "sdk/guarded_text.h"
 #include "sdk/unset_variables.h"
 #include "values/calendar.h"
@@ -49,7 +50,9 @@ std::string FileWork::text(const Text& text) const {
 std::string FileWork::path(const Text& written) const {
   const std::string resolved = text(written);
   if (trim(resolved).empty()) throw Error("missing_option", "a file or folder has no name");
-  return context_.local_path(resolved);
+  std::string path = context_.local_path(resolved);
+  if (removes_ && resolved != written.raw) refuse_doubtful(path);
+  return path;
 }
 
 std::string FileWork::folder(const Text& text, bool create) const {
@@ -59,7 +62,11 @@ std::string FileWork::folder(const Text& text, bool create) const {
 }
 
 TextRows FileWork::rows(size_t width) const {
-  return first_texts(result_, width, context_.conventions());
+  TextRows texts = first_texts(result_, width, context_.conventions());
+  for (size_t row = 0; removes_ && row < texts.size(); ++row) {
+    refuse_doubtful_within(context_.local_path(context_.resolve(texts[row].front())));
+  }
+  return texts;
 }
 
 TextRows FileWork::rows(const std::vector<std::string>& fields) const {

@@ -1,6 +1,7 @@
 #include "entries/files/file_work.h"
 #include "entries/files/stamp.h"
 #include "entries/files/tally.h"
+#include "sdk/doubtful_files.h"
 #include "values/calendar.h"
 
 namespace decant {
@@ -162,6 +163,10 @@ bool carry(const ProcessOptions& options, const std::string& from, const std::st
 void run_process(const ProcessOptions& options, EntryContext& context, Result& result) {
   FileWork work(context, result, options.action != Action::Copy);
   const files::NameFilter filter = options.selection.filter(work);
+  for (const ResultFile& file : result.files) {
+    const bool goes = options.action != Action::Copy && filter.wants(files::name_of(file.path));
+    if (goes) refuse_doubtful(file.path);
+  }
   const bool deletes = options.action == Action::Delete;
   const std::string folder = deletes ? "" : work.folder(options.folder, options.create_folder);
   Tally tally(options.rule, context);

@@ -1,5 +1,6 @@
 #include "entries/files/file_work.h"
 #include "entries/services/sftp_options.h"
+#include "sdk/doubtful_files.h"
 
 namespace decant {
 namespace {
@@ -74,7 +75,10 @@ std::vector<files::FileInfo> files_of_result(const PutOptions& options, const Re
     }
   }
   if (options.from_result) {
-    for (const ResultFile& file : result.files) found.push_back(files::existing_info(file.path));
+    for (const ResultFile& file : result.files) {
+      if (options.afterwards != Afterwards::Keep) refuse_doubtful(file.path);
+      found.push_back(files::existing_info(file.path));
+    }
   }
   return found;
 }

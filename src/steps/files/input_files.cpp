@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "files/walk.h"
+#include "sdk/doubtful_files.h"
 #include "sdk/named_cluster.h"
 
 namespace decant {
@@ -48,18 +49,22 @@ class Search {
 };
 
 /// Appends what one choice finds, or says why it finds nothing.
-std::optional<InputFiles::Missing> add_files(const Search& search, bool subfolders,
+std::optional<InputFiles::Missing> add_files(const FileChoice& choice, const Scope& scope,
                                              std::vector<files::FileInfo>& found) {
+  const Search search(choice, scope);
   const std::string& path = search.path();
+  if (path.empty()) return std::nullopt;
   const auto info = files::file_system_of(path).info(path);
   if (!info) return {{path, false, errno_error("cannot read " + path, ENOENT)}};
   if (!info->is_readable) return {{path, true, errno_error("cannot read " + path, EACCES)}};
   if (!info->is_folder) {
+    doubt_if_found_by_blank({choice.path}, {&*info, 1}, scope);
     found.push_back(*info);
     return std::nullopt;
   }
   const auto inside = files::find_files(
-      path, subfolders, [&](const std::string& name) { return search.wants(name); });
+      path, choice.subfolders, [&](const std::string& name) { return search.wants(name); });
+  doubt_if_found_by_blank({choice.path, choice.matching, choice.except}, inside, scope);
   found.insert(found.end(), inside.begin(), inside.end());
   std::ranges::stable_sort(found, {}, &files::FileInfo::path);
   if (inside.empty()) return {{path, true, search.nothing_matches()}};
@@ -108,9 +113,7 @@ std::vector<std::string> chosen_paths(const std::vector<FileChoice>& choices, co
 InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope) {
   InputFiles files;
   for (const FileChoice& choice : choices) {
-    const Search search(choice, scope);
-    if (search.path().empty()) continue;
-    auto missing = add_files(search, choice.subfolders, files.found);
+    auto missing = add_files(choice, scope, files.found);
     if (!missing) continue;
     if (choice.required) {
       missing->error.at({missing->path});

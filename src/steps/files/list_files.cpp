@@ -2,6 +2,7 @@
 
 #include "files/paths.h"
 #include "files/walk.h"
+#include "sdk/doubtful_files.h"
 #include "steps/added_field.h"
 #include "steps/files/input_files.h"
 #include "steps/row_action.h"
@@ -86,6 +87,7 @@ struct Listing {
       for (files::Found& item : files::walk(place->path, {choice.subfolders})) {
         if (item.is_folder && filter.wants(item.name())) files.found.push_back(std::move(item));
       }
+      doubt_if_found_by_blank({choice.path, choice.matching, choice.except}, files.found, scope);
     }
     if (files.found.empty() && choice.required && !missing) {
       missing = files.missing.empty() ? Error("missing_file", "{} holds no folder", choice.path.raw)

@@ -1,6 +1,7 @@
 #include "files/paths.h"
 #include "files/transfer.h"
 #include "files/walk.h"
+#include "sdk/doubtful_files.h"
 #include "steps/row_action.h"
 
 namespace decant {
@@ -59,6 +60,7 @@ class Processor {
   std::vector<Value> operator()(const Batch& batch, size_t row, StepContext& context) {
     const std::string from = context.local_path(from_.of(batch, row));
     refuse_unpublished(from, context);
+    if (options_.action != Action::Copy && !options_.simulate) refuse_doubtful(from);
     if (files::existing_info(from).is_folder) throw not_a_file(from);
     if (options_.action != Action::Delete) {
       carry(from, context.local_path(to_.of(batch, row)), context);
