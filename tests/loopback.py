@@ -11,12 +11,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def certificate(folder):
-    """Make one for 127.0.0.1 that nothing trusts. Return its file, and a server's context."""
+def certificate(folder, named="IP:127.0.0.1"):
+    """Make one that nothing trusts. Return its file, and a server's context."""
     file, key = folder / "server.pem", folder / "server.key"
     command = (
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
-        "-subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+        f"-subj /CN=test -addext subjectAltName={named}"
     )
     subprocess.run(
         [*command.split(), "-out", file, "-keyout", key], check=True, capture_output=True

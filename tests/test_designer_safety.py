@@ -150,7 +150,7 @@ def test_only_the_passwords_of_a_script_are_hidden(decant, designer):
     path = decant.write("project/a.yaml", {"entries": [{"shell": {"script": stored}}]})
     with designer.editing("a.yaml") as drawing:
         options = element(drawing, "shell")["options"]
-        assert options["script"] == script.format("•••2•••", "•••3•••", "•••1•••")
+        assert options["script"] == script.format("•••3•••", "•••2•••", "•••1•••")
         options["script"] += "true\n"
     assert all(line in path.read_text() for line in [*stored.splitlines(), "true"])
 

@@ -13,4 +13,16 @@ inline void refuse_open_transaction(const Database& database) {
       .help("end the SQL with COMMIT");
 }
 
+/// Commits. When the connection is lost meanwhile, the error says what nobody can know.
+inline void commit_or_doubt(Database& database) {
+  try {
+    database.commit();
+  } catch (Error& error) {
+    if (error.code() == "connection") {
+      error.note("it is not known whether " + database.address().display() + " committed");
+    }
+    throw;
+  }
+}
+
 }  // namespace decant::db

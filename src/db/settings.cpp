@@ -1,5 +1,7 @@
 #include "db/settings.h"
 
+#include <algorithm>
+
 #include "base/kettle_password.h"
 #include "base/secrets.h"
 #include "values/calendar.h"
@@ -24,7 +26,7 @@ constexpr std::string_view kPostgresTuning =
     "hostrecheckseconds loggerfile loggerlevel loglevel logservererrordetail "
     "logunclosedconnections maxresultbuffer preferquerymode preparedstatementcachequeries "
     "preparedstatementcachesizemib preparethreshold protocolversion receivebuffersize "
-    "rewritebatchedinserts sendbuffersize sockettimeout stringtype tcpkeepalive "
+    "rewritebatchedinserts sendbuffersize stringtype tcpkeepalive "
     "tcpkeepaliveminutes tcpnodelay blockingrowsmode opensourcesubprotocoloverride ";
 
 constexpr std::string_view kMySqlTuning =
@@ -36,7 +38,7 @@ constexpr std::string_view kMySqlTuning =
     "initialtimeout interactiveclient logger logslowqueries maintaintimestats maxallowedpacket "
     "maxreconnects nettimeoutforstreamingresults noaccesstoprocedurebodies nullcatalogmeanscurrent "
     "nulldatabasemeanscurrent nullnamepatternmatchesall permitmysqlscheme prepstmtcachesize "
-    "prepstmtcachesqllimit profilesql relaxautocommit rewritebatchedstatements sockettimeout "
+    "prepstmtcachesqllimit profilesql relaxautocommit rewritebatchedstatements "
     "tcpkeepalive tcpnodelay tcprcvbuf tcpsndbuf usebatchmultisend usebulkstmts usecursorfetch "
     "useinformationschema usejdbccomplianttimezoneshift uselocalsessionstate "
     "uselocaltransactionstate usereadaheadinput useserverprepstmts useunbufferedinput useunicode ";
@@ -164,7 +166,17 @@ class Translator {
     return true;
   }
 
+  /// JDBC would cut a slow statement off then. Here it is SilenceWatch's patience.
+  bool set_socket_timeout(int64_t millis_each) {
+    constexpr int64_t kLongest = 2'000'000'000;
+    const std::optional<int64_t> count = parse_integer(value_);
+    if (!count) return true;
+    return set("silence-ms",
+               std::to_string(std::clamp<int64_t>(*count, 0, kLongest) * millis_each));
+  }
+
   bool read_postgres() {
+    if (is("sockettimeout")) return set_socket_timeout(1000);
     if (is(kLibpqKeywords)) return set(key_, value_);
     if (is("sslmode")) {
       return set_one_of(key_, "disable allow prefer require verify-ca verify-full");
@@ -204,6 +216,7 @@ class Translator {
   }
 
   bool read_mysql() {
+    if (is("sockettimeout")) return set_socket_timeout(1);
     if (is("sslmode ssl-mode ssl_mode")) {
       if (value_is("disable")) value_ = "disabled";
       if (value_is("trust")) value_ = "required";

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/cancellation.h"
+#include "db/open_transaction.h"
 
 namespace decant {
 
@@ -84,7 +85,7 @@ void Session::forget(const void* owner) {
 
 void Session::commit() {
   flush_except(nullptr);
-  if (in_transaction()) database_->commit();
+  if (in_transaction()) db::commit_or_doubt(*database_);
   for (auto& [use, tally] : tallies_) {
     tally.committed_rows += std::exchange(tally.pending_rows, 0);
     tally.committed_truncate |= std::exchange(tally.pending_truncate, false);

@@ -178,9 +178,6 @@ void Transactions::commit() {
       session->commit();
     } catch (Error& error) {
       locate(error, *session);
-      if (error.code() == "connection") {
-        error.note("it is not known whether " + session->address().display() + " committed");
-      }
       if (!committed.empty()) error.note("already committed: " + join(committed, ", "));
       throw;
     }

@@ -2,6 +2,7 @@
 
 #include "copy/database/row_label.h"
 #include "db/column_type.h"
+#include "db/open_transaction.h"
 #include "engine/run.h"
 #include "sqoop/local_session.h"
 #include "values/unicode.h"
@@ -158,7 +159,7 @@ void evaluate(const CommandLine& line, const Session& session) {
   // One statement commits by itself, which lets VACUUM and its like run too.
   if (statements.size() > 1) database->begin();
   for (const std::string& statement : statements) run_statement(*database, statement, session);
-  if (database->in_transaction()) database->commit();
+  if (database->in_transaction()) db::commit_or_doubt(*database);
 }
 
 const bool registered = register_tool({

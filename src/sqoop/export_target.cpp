@@ -1,6 +1,7 @@
 #include "sqoop/export_target.h"
 
 #include "copy/database/catalog.h"
+#include "db/open_transaction.h"
 
 namespace decant::sqoop {
 namespace {
@@ -48,7 +49,7 @@ class ExportWriter final : public copy::TableWriter {
     if (loader_) loader_->flush();
     if (!gathered_.empty()) update_gathered();
     if (rules_.validate) validate();
-    database_.commit();
+    db::commit_or_doubt(database_);
     if (update_ && update_->skipped() > 0) {
       session_.warn(kLogSource, message("Skipped {} whose key matched no row.",
                                         counted(update_->skipped(), "record")));

@@ -1,5 +1,6 @@
 #include "copy/database/transaction.h"
 
+#include "db/open_transaction.h"
 #include "state/row_hash.h"
 
 namespace decant::copy {
@@ -72,7 +73,7 @@ void Transaction::readers_are_done() {
 
 void Transaction::finish_one() {
   if (--unfinished_ > 0) return;
-  database_->commit();
+  db::commit_or_doubt(*database_);
   const Lease database = std::move(database_);
   try {
     for (const std::string& lock : mysql_locks_) database->execute("DO RELEASE_LOCK(" + lock + ")");

@@ -6,6 +6,7 @@
 #include "db/drivers.h"
 #include "db/hive/reader.h"
 #include "db/parameters.h"
+#include "db/written_passwords.h"
 
 namespace decant::db::hive {
 namespace {
@@ -124,10 +125,18 @@ std::unique_ptr<Operation> Connection::start(std::string_view sql) {
   return std::make_unique<Operation>(link_, statements.size() == 1 ? statements[0] : sql);
 }
 
-int64_t Connection::execute(std::string_view sql) { return start(sql)->wait(link_.stop()); }
+int64_t Connection::execute(std::string_view sql) try {
+  return start(sql)->wait(link_.stop());
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
+}
 
-std::unique_ptr<Reader> Connection::query(std::string_view sql) {
+std::unique_ptr<Reader> Connection::query(std::string_view sql) try {
   return read_result(*this, start(sql));
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
 std::unique_ptr<Statement> Connection::prepare(std::string_view sql, SchemaPtr parameters) {

@@ -6,6 +6,7 @@
 #include "db/drivers.h"
 #include "db/settings.h"
 #include "db/sql_tokens.h"
+#include "db/written_passwords.h"
 #include "values/decimal.h"
 
 namespace decant::db::mysql {
@@ -145,7 +146,8 @@ void Connection::commit() {
   }
   link_.idle();
   // A stop must not hang up now, or nobody would know whether the rows were committed.
-  if (mysql_commit(link_.get()) != 0) link_.fail();
+  const SilenceWatch::Wait wait = link_.watched();
+  if (mysql_commit(link_.get()) != 0) throw link_.last_error();
   mysql_autocommit(link_.get(), 1);
   begun_ = false;
   forget_savepoints();
@@ -154,6 +156,7 @@ void Connection::commit() {
 void Connection::rollback() noexcept {
   begun_ = false;
   forget_savepoints();
+  const SilenceWatch::Wait wait = link_.watched();
   if (link_.reading || mysql_rollback(link_.get()) != 0 || mysql_autocommit(link_.get(), 1) != 0) {
     link_.hang_up();
   }
@@ -163,7 +166,7 @@ bool Connection::in_transaction() const {
   return begun_ || (link_.get()->server_status & SERVER_STATUS_IN_TRANS) != 0;
 }
 
-int64_t Connection::execute(std::string_view sql) {
+int64_t Connection::execute(std::string_view sql) try {
   const std::vector<Token> statement = tokens(sql, Product::MySql);
   link_.send(sql, file_named_in(statement));
   const int64_t changed = link_.finish();
@@ -172,19 +175,22 @@ int64_t Connection::execute(std::string_view sql) {
     link_.send("SET character_set_client = utf8mb4, character_set_results = utf8mb4");
   }
   return changed;
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
 ServerStatement Connection::prepare_on_server(std::string_view sql) {
   constexpr unsigned kCannotPrepare = 1295;
   ServerStatement statement(mysql_stmt_init(link_.idle()));
   if (!statement) throw std::bad_alloc();
-  const OnStop on_stop = link_.interruptible();
+  const auto blocking = link_.interruptible();
   if (mysql_stmt_prepare(statement.get(), sql.data(), sql.size()) == 0) return statement;
   if (mysql_stmt_errno(statement.get()) == kCannotPrepare) return nullptr;
   link_.fail(statement.get());
 }
 
-std::unique_ptr<Reader> Connection::query(std::string_view sql) {
+std::unique_ptr<Reader> Connection::query(std::string_view sql) try {
   const std::vector<std::string> statements = dialect().split_script(sql);
   if (statements.empty()) throw Error("sql", "the query is empty");
   for (size_t i = 0; i + 1 < statements.size(); ++i) execute(statements[i]);
@@ -193,6 +199,9 @@ std::unique_ptr<Reader> Connection::query(std::string_view sql) {
     if (needs_binary_rows(statement.get())) return read_binary_rows(*this, std::move(statement));
   }
   return read_text_rows(*this, statements.back());
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
 std::unique_ptr<Statement> Connection::prepare(std::string_view sql, SchemaPtr parameters) {

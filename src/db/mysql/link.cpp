@@ -37,6 +37,24 @@ std::string_view code_of(unsigned number, std::string_view state) {
   return about_data || std::ranges::count(kRefusals, number) > 0 ? "row_refused" : "sql";
 }
 
+/// Runs a statement on a connection of its own, and says whether it gave a row.
+bool ask_aside(const Address& address, const std::string& sql, unsigned seconds,
+               const std::stop_token& stop) {
+  const Handle second = log_in(address, stop, seconds, true);
+  if (mysql_query(second.get(), sql.c_str()) != 0) return false;
+  const Result rows(mysql_store_result(second.get()));
+  return rows && mysql_num_rows(rows.get()) > 0;
+}
+
+/// Behind a pool or a balancer the number may be another session's, or nobody's.
+std::string waits_for_client(int64_t session) {
+  return message(
+      "SELECT 1 FROM information_schema.processlist WHERE id = {} AND db <=> DATABASE() AND "
+      "user = SUBSTRING_INDEX(USER(), '@', 1) AND (command = 'Sleep' OR state IN ('Sending to "
+      "client', 'Receiving from client', 'Writing to net', 'Reading from net'))",
+      session);
+}
+
 }  // namespace
 
 Link::Link(const Address& address, std::stop_token stop)
@@ -46,7 +64,10 @@ Link::Link(const Address& address, std::stop_token stop)
           log_in(address, stop_,
                  parse_integer(option(address, "connect-timeout")).value_or(kSecondsToConnect))),
       // The library closes its descriptor at an error, when a stop could be about to use it.
-      socket_(fcntl(mysql_get_socket(get()), F_DUPFD_CLOEXEC, 0)) {
+      socket_(fcntl(mysql_get_socket(get()), F_DUPFD_CLOEXEC, 0)),
+      silence_(address, [this](unsigned seconds, const std::stop_token& done) {
+        return ask_aside(address_, waits_for_client(session_), seconds, done);
+      }) {
   const auto close_local = [](void* self) { static_cast<Link*>(self)->local_file_.reset(); };
   const auto explain = [](void* self, char* text, unsigned size) -> int {
     std::snprintf(text, size, "%s", static_cast<Link*>(self)->local_problem_.c_str());
@@ -87,35 +108,48 @@ int Link::read_local(void* self, char* buffer, unsigned size) {
 
 void Link::hang_up() const noexcept { shutdown(socket_, SHUT_RDWR); }
 
-OnStop Link::interruptible() {
-  return OnStop(stop_, [this] { hang_up(); });
+Link::Interruptible Link::interruptible() {
+  return {watched(), OnStop(stop_, [this] { hang_up(); })};
 }
 
 void Link::kill_query() noexcept {
   try {
-    const Handle second = log_in(address_, {}, kSecondsToKill);
+    const Handle second = log_in(address_, {}, kSecondsToKill, true);
     if (mysql_query(second.get(), message("KILL QUERY {}", session_).c_str()) == 0) return;
   } catch (...) {  // NOLINT(bugprone-empty-catch): hanging up ends the statement too, only later
   }
   hang_up();
 }
 
-void Link::fail() { fail(mysql_errno(get()), mysql_sqlstate(get()), mysql_error(get())); }
-
-void Link::fail(MYSQL_STMT* statement) {
-  fail(mysql_stmt_errno(statement), mysql_stmt_sqlstate(statement), mysql_stmt_error(statement));
+void Link::fail() {
+  give_way_to_stop();
+  throw last_error();
 }
 
-void Link::fail(unsigned number, std::string_view state, std::string_view text) {
-  if (stop_.stop_requested()) {
-    kill_query();
-    throw Cancelled{};
-  }
-  if (!local_problem_.empty()) throw Error("sql", "{}", std::exchange(local_problem_, {}));
+void Link::fail(MYSQL_STMT* statement) {
+  give_way_to_stop();
+  throw error_of(mysql_stmt_errno(statement), mysql_stmt_sqlstate(statement),
+                 mysql_stmt_error(statement));
+}
+
+void Link::give_way_to_stop() {
+  if (!stop_.stop_requested()) return;
+  kill_query();
+  throw Cancelled{};
+}
+
+Error Link::last_error() {
+  return error_of(mysql_errno(get()), mysql_sqlstate(get()), mysql_error(get()));
+}
+
+Error Link::error_of(unsigned number, std::string_view state, std::string_view text) {
+  if (!local_problem_.empty()) return Error("sql", "{}", std::exchange(local_problem_, {}));
   if (number == kDeadlock) rolled_back = true;
   const std::string_view code = code_of(number, state);
-  if (code != "connection") throw Error(code, "{}", text);
-  throw Error(code, "lost the connection to {}: {}", address_.display(), text);
+  if (code != "connection") return Error(code, "{}", text);
+  const std::string complaint = silence_.complaint();
+  return Error(code, "lost the connection to {}: {}", address_.display(),
+               complaint.empty() ? text : complaint);
 }
 
 MYSQL* Link::idle() {
@@ -126,7 +160,7 @@ MYSQL* Link::idle() {
 
 void Link::send(std::string_view sql, std::optional<LocalData> local) {
   idle();
-  const OnStop on_stop = interruptible();
+  const auto blocking = interruptible();
   local_ = std::move(local);
   const int status = mysql_real_query(get(), sql.data(), sql.size());
   local_.reset();
@@ -135,13 +169,14 @@ void Link::send(std::string_view sql, std::optional<LocalData> local) {
 
 bool Link::next_result() {
   if (mysql_more_results(get()) == 0) return false;
+  const SilenceWatch::Wait wait = watched();
   const int status = mysql_next_result(get());
   if (status > 0) fail();
   return status == 0;
 }
 
 int64_t Link::finish() {
-  const OnStop on_stop = interruptible();
+  const auto blocking = interruptible();
   int64_t changed = 0;
   do {
     if (mysql_field_count(get()) == 0) {

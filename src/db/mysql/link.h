@@ -9,6 +9,7 @@
 
 #include "base/cancellation.h"
 #include "db/address.h"
+#include "db/silence_watch.h"
 
 namespace decant::db::mysql {
 
@@ -22,8 +23,10 @@ struct CloseConnection {
 };
 using Handle = std::unique_ptr<MYSQL, CloseConnection>;
 
-/// Logs in, with TLS no weaker than the address asks.
-Handle log_in(const Address& address, const std::stop_token& stop, unsigned seconds);
+/// Logs in, with TLS no weaker than the address asks. On a `brief` connection, the seconds limit
+/// every later wait too.
+Handle log_in(const Address& address, const std::stop_token& stop, unsigned seconds,
+              bool brief = false);
 
 /// What the server may ask for during one LOAD DATA LOCAL: a file of this name, and nothing else.
 struct LocalData {
@@ -52,11 +55,18 @@ class Link {
   /// Moves past a result that has been read. False when no other follows.
   bool next_result();
 
-  /// Keep what it returns during a call that blocks.
-  [[nodiscard]] OnStop interruptible();
+  struct Interruptible {
+    SilenceWatch::Wait wait;
+    OnStop on_stop;
+  };
+  /// Keep what one of these returns during a call that blocks. A stop ends only the first kind.
+  [[nodiscard]] Interruptible interruptible();
+  [[nodiscard]] SilenceWatch::Wait watched() { return {silence_, socket_}; }
   /// Throws the connection's last error, or Cancelled after a stop.
   [[noreturn]] void fail();
   [[noreturn]] void fail(MYSQL_STMT* statement);
+  /// The error itself, also after a stop.
+  Error last_error();
   /// Ends the running statement from a second connection, and leaves this one usable.
   void kill_query() noexcept;
   void hang_up() const noexcept;
@@ -66,7 +76,8 @@ class Link {
   bool rolled_back = false;
 
  private:
-  [[noreturn]] void fail(unsigned number, std::string_view state, std::string_view text);
+  void give_way_to_stop();
+  Error error_of(unsigned number, std::string_view state, std::string_view text);
   static int open_local(void** state, const char* name, void* self);
   static int read_local(void* self, char* buffer, unsigned size);
 
@@ -78,6 +89,7 @@ class Link {
   std::optional<LocalData> local_;
   std::unique_ptr<FILE, int (*)(FILE*)> local_file_{nullptr, std::fclose};
   std::string local_problem_;
+  SilenceWatch silence_;
 };
 
 }  // namespace decant::db::mysql

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "db/mysql/certificate.h"
 #include "db/mysql/link.h"
 #include "db/mysql/login_plugins.h"
 #include "db/session.h"
@@ -33,6 +34,7 @@ void set_tls(MYSQL* connection, const Address& address) {
     if (authority.empty()) authority = net::host_certificates();
     set_text(connection, authority.empty() ? MYSQL_OPT_SSL_CAPATH : MYSQL_OPT_SSL_CA,
              authority.empty() ? "/etc/ssl/certs" : authority);
+    check_certificate(connection, mode == "verify-identity" && option(address, "socket").empty());
   }
 }
 
@@ -56,7 +58,7 @@ unsigned long flags_for(const Address& address) {
 
 }  // namespace
 
-Handle log_in(const Address& address, const std::stop_token& stop, unsigned seconds) {
+Handle log_in(const Address& address, const std::stop_token& stop, unsigned seconds, bool brief) {
   [[maybe_unused]] static const int started = mysql_library_init(0, nullptr, nullptr);
   struct Attempt {
     Handle handle{mysql_init(nullptr)};
@@ -73,6 +75,10 @@ Handle log_in(const Address& address, const std::stop_token& stop, unsigned seco
   const unsigned long longest_packet = 1UL << 30;
   mysql_options(connection, MYSQL_OPT_PROTOCOL, &protocol);
   mysql_options(connection, MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
+  if (brief) {
+    mysql_options(connection, MYSQL_OPT_READ_TIMEOUT, &seconds);
+    mysql_options(connection, MYSQL_OPT_WRITE_TIMEOUT, &seconds);
+  }
   mysql_options(connection, MYSQL_OPT_LOCAL_INFILE, &local_files);
   mysql_options(connection, MYSQL_OPT_MAX_ALLOWED_PACKET, &longest_packet);
   if (option(address, "usecompression") == "yes")

@@ -17,7 +17,7 @@ class RowReader : public Reader {
 
   std::optional<Batch> next() override {
     if (ended_) return std::nullopt;
-    const OnStop on_stop = link_.interruptible();
+    const auto blocking = link_.interruptible();
     BatchBuilder batch(schema_);
     for (size_t bytes = 0; !connection_.is_full(batch.rows(), bytes) && advance(); ++rows_read_) {
       try {
@@ -67,7 +67,7 @@ class RowReader : public Reader {
   void abandon() noexcept {
     if (ended_) return;
     try {
-      const OnStop on_stop = link_.interruptible();
+      const auto blocking = link_.interruptible();
       for (int skipped = 0; advance(); ++skipped) {
         if (skipped == kRowsWorthSkipping) link_.kill_query();
       }
@@ -215,7 +215,7 @@ class BinaryReader final : public RowReader {
  public:
   BinaryReader(Connection& connection, ServerStatement statement)
       : RowReader(connection), statement_(std::move(statement)) {
-    const OnStop on_stop = link_.interruptible();
+    const auto blocking = link_.interruptible();
     if (mysql_stmt_execute(statement_.get()) != 0) link_.fail(statement_.get());
     const Result description(mysql_stmt_result_metadata(statement_.get()));
     const size_t count = mysql_stmt_field_count(statement_.get());

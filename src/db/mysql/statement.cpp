@@ -26,7 +26,7 @@ class SeveralStatements {
 
  private:
   bool set(enum_mysql_set_option choice) {
-    const OnStop on_stop = link_.interruptible();
+    const auto blocking = link_.interruptible();
     return always_ || mysql_set_server_option(link_.get(), choice) == 0;
   }
 

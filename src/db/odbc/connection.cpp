@@ -7,6 +7,7 @@
 #include "db/drivers.h"
 #include "db/odbc/connection_string.h"
 #include "db/settings.h"
+#include "db/written_passwords.h"
 #include "values/unicode.h"
 
 namespace decant::db::odbc {
@@ -128,10 +129,13 @@ void Connection::rollback() noexcept {
   forget_savepoints();
 }
 
-int64_t Connection::execute(std::string_view sql) {
+int64_t Connection::execute(std::string_view sql) try {
   const std::shared_ptr<Cursor> cursor = new_cursor();
   cursor->execute(sql);
   return cursor->finish();
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
 std::string Connection::without_last_semicolon(std::string_view sql) const {
@@ -139,10 +143,13 @@ std::string Connection::without_last_semicolon(std::string_view sql) const {
   return statements.size() == 1 ? statements.front() : std::string(sql);
 }
 
-std::unique_ptr<Reader> Connection::query(std::string_view sql) {
+std::unique_ptr<Reader> Connection::query(std::string_view sql) try {
   std::shared_ptr<Cursor> cursor = new_cursor();
   cursor->execute(without_last_semicolon(sql));
   return read_rows(*this, std::move(cursor));
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
 std::unique_ptr<Statement> Connection::prepare(std::string_view sql, SchemaPtr parameters) {

@@ -4,6 +4,7 @@
 
 #include "db/drivers.h"
 #include "db/sql_tokens.h"
+#include "db/written_passwords.h"
 
 namespace decant::db::postgres {
 namespace {
@@ -56,7 +57,7 @@ void Connection::commit() {
   link_.idle();
   begun_ = false;
   forget_savepoints();
-  const Result result = link_.run("COMMIT");
+  const Result result = link_.commit();
   if (std::string_view(PQcmdStatus(result.get())) == "ROLLBACK") {
     throw Error("sql", "{} rolled back instead of committing, after an earlier error",
                 address().display());
@@ -69,7 +70,7 @@ void Connection::rollback() noexcept {
   link_.roll_back();
 }
 
-int64_t Connection::execute(std::string_view sql) {
+int64_t Connection::execute(std::string_view sql) try {
   link_.sent(PQsendQuery(link_.idle(), std::string(sql).c_str()));
   PQsetChunkedRowsMode(link_.get(), kRowsToDropAtOnce);
   link_.finish();
@@ -78,9 +79,12 @@ int64_t Connection::execute(std::string_view sql) {
   if (begun_ && !in_transaction()) link_.run("BEGIN");
   pin_settings();
   return changed;
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
-std::unique_ptr<Reader> Connection::query(std::string_view sql) {
+std::unique_ptr<Reader> Connection::query(std::string_view sql) try {
   std::vector<std::string> statements = dialect().split_script(sql);
   if (statements.empty()) throw Error("sql", "the query is empty");
   const std::string last = std::move(statements.back());
@@ -96,6 +100,9 @@ std::unique_ptr<Reader> Connection::query(std::string_view sql) {
   }
   link_.sent(PQsendQuery(link_.idle(), last.c_str()));
   return read_text_rows(*this, std::move(shape));
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
 std::string Connection::prepare_named(const std::string& sql, const std::vector<Oid>& types) {

@@ -52,6 +52,7 @@ void use_host_certificates(std::map<std::string, std::string>& keywords, const A
 
 std::map<std::string, std::string> keywords_for(const Address& address) {
   std::map<std::string, std::string> keywords = address.options;
+  keywords.erase("silence-ms");
   keywords["host"] = address.host;
   keywords["dbname"] = address.database;
   keywords["user"] = address.user;
@@ -114,6 +115,21 @@ bool changes_rows(std::string_view status) {
          status.starts_with("DELETE") || status.starts_with("MERGE");
 }
 
+bool waits_for_client(const Address& address, int process, unsigned seconds,
+                      const std::stop_token& stop) {
+  Address second = unwatched(address);
+  second.options["connect_timeout"] = std::to_string(seconds);
+  Link link(second, stop);
+  // Behind a pool or a balancer the number may be another session's, or nobody's.
+  const Result found = link.run_within(
+      message("SELECT 1 FROM pg_stat_activity WHERE pid = {} AND usename = session_user AND "
+              "datname = current_database() AND wait_event_type = 'Client' AND "
+              "application_name = current_setting('application_name')",
+              process),
+      std::chrono::seconds(seconds));
+  return PQntuples(found.get()) > 0;
+}
+
 }  // namespace
 
 Link::Alarm::Alarm() : descriptor(eventfd(0, EFD_CLOEXEC)) {
@@ -124,7 +140,10 @@ Link::Alarm::~Alarm() { close(descriptor); }
 Link::Link(const Address& address, std::stop_token stop)
     : display_(address.display()),
       stop_(std::move(stop)),
-      on_stop_(stop_, [this] { eventfd_write(alarm_.descriptor, 1); }) {
+      on_stop_(stop_, [this] { eventfd_write(alarm_.descriptor, 1); }),
+      silence_(address, [this, address](unsigned seconds, const std::stop_token& done) {
+        return waits_for_client(address, process_, seconds, done);
+      }) {
   const auto opened = std::make_shared<std::unique_ptr<PGconn, Finish>>();
   const auto log_in = [opened, keywords = keywords_for(address)] {
     std::vector<const char*> names;
@@ -144,6 +163,7 @@ Link::Link(const Address& address, std::stop_token stop)
   }
   PQsetNoticeProcessor(get(), [](void*, const char*) {}, nullptr);
   PQsetnonblocking(get(), 1);
+  process_ = PQbackendPID(get());
 }
 
 Link::~Link() {
@@ -152,7 +172,8 @@ Link::~Link() {
 }
 
 Error Link::lost() const {
-  const std::string_view reason = connection_ ? PQerrorMessage(get()) : "it was closed";
+  std::string reason = silence_.complaint();
+  if (reason.empty()) reason = connection_ ? PQerrorMessage(get()) : "it was closed";
   return Error("connection", "lost the connection to {}: {}", display_,
                reason.substr(0, reason.find('\n')));
 }
@@ -174,10 +195,12 @@ void Link::wait(short events) {
     const int left = millis_until(*deadline_);
     if (left == 0 || poll(watched.data(), 1, left) == 0) throw TimedOut{};
   } else {
-    poll(watched.data(), 2, -1);
-    if (stop_.stop_requested()) {
+    const SilenceWatch::Wait waiting(silence_, PQsocket(get()));
+    poll(watched.data(), commit_was_cancelled_ ? 1 : 2, -1);
+    if (stop_.stop_requested() && !commit_was_cancelled_) {
       cancel();
-      throw Cancelled{};
+      if (!committing_) throw Cancelled{};
+      commit_was_cancelled_ = true;
     }
   }
   if ((watched[0].revents & ~POLLOUT) != 0 && PQconsumeInput(get()) == 0) throw lost();
@@ -257,6 +280,31 @@ PGconn* Link::idle() {
 Result Link::run(const std::string& sql) {
   sent(PQsendQuery(idle(), sql.c_str()));
   return finish();
+}
+
+Result Link::run_within(const std::string& sql, milliseconds time) {
+  deadline_ = Clock::now() + time;
+  Result result;
+  try {
+    result = run(sql);
+  } catch (const TimedOut&) {
+    connection_.reset();
+  }
+  deadline_.reset();
+  return result;
+}
+
+Result Link::commit() {
+  idle();
+  committing_ = true;
+  try {
+    Result result = run("COMMIT");
+    committing_ = commit_was_cancelled_ = false;
+    return result;
+  } catch (...) {
+    committing_ = commit_was_cancelled_ = false;
+    throw;
+  }
 }
 
 void Link::put_copy_data(std::string_view data) {

@@ -8,6 +8,7 @@
 
 #include "base/cancellation.h"
 #include "db/database.h"
+#include "db/silence_watch.h"
 
 namespace decant::db::postgres {
 
@@ -47,6 +48,8 @@ class Link {
   /// Reads all results and drops their rows. Throws the first error, or returns the last result.
   Result finish();
   Result run(const std::string& sql);
+  /// Null, and the connection closed, when the time is up. A stop does not end it sooner.
+  Result run_within(const std::string& sql, std::chrono::milliseconds time);
   /// The rows that the statements in the last `finish` changed.
   int64_t changed() const { return changed_; }
   /// Leaves pipeline mode once every statement's answer is read. Outside a transaction they commit
@@ -66,6 +69,8 @@ class Link {
   /// Throws the server's refusal, and drops the OpenCopy either way.
   void end_copy();
 
+  /// A stop cancels it but waits for the answer, which alone says whether the rows were committed.
+  Result commit();
   /// Cancels whatever runs and rolls back, within seconds. Failing that, it hangs up.
   void roll_back() noexcept;
 
@@ -97,8 +102,12 @@ class Link {
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   std::optional<OpenCopy> copy_;
   bool reading_ = false;
+  bool committing_ = false;
+  bool commit_was_cancelled_ = false;
   bool in_transaction_ = false;
   int64_t changed_ = 0;
+  int process_ = 0;
+  SilenceWatch silence_;
 };
 
 }  // namespace decant::db::postgres

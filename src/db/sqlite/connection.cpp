@@ -8,6 +8,7 @@
 #include "base/cancellation.h"
 #include "db/drivers.h"
 #include "db/settings.h"
+#include "db/written_passwords.h"
 
 namespace decant::db::sqlite {
 namespace {
@@ -111,6 +112,10 @@ void Connection::fail() const {
   // ON CONFLICT ROLLBACK takes the earlier rows with it.
   const bool rolled_back = begun_ && sqlite3_get_autocommit(handle_.get()) != 0;
   if (rolled_back && code == "row_refused") code = "sql";
+  const int cause = status == SQLITE_IOERR ? sqlite3_system_errno(handle_.get()) : 0;
+  if (cause != 0)
+    throw Error(code, "{}",
+                errno_error(message("{}: {}", address().display(), text), cause).what());
   if (status == SQLITE_BUSY) {
     throw Error(code, "{}: {}", address().display(), text)
         .help("another connection is using the file; busy_timeout sets the milliseconds to wait");
@@ -176,7 +181,8 @@ int64_t Connection::run(const Program& program) {
   return sqlite3_total_changes64(handle_.get()) == before ? 0 : sqlite3_changes64(handle_.get());
 }
 
-int64_t Connection::execute(std::string_view sql) {
+int64_t Connection::execute(std::string_view script) try {
+  std::string_view sql = script;
   const std::vector<std::string> words =
       handle_ ? std::vector<std::string>() : dialect().words(sql);
   open(words.empty() || words.front() != "select");
@@ -189,6 +195,9 @@ int64_t Connection::execute(std::string_view sql) {
     if (begun_ && sqlite3_get_autocommit(handle_.get()) != 0) begin();
   }
   return changed;
+} catch (Error& error) {
+  hide_passwords(error, script);
+  throw;
 }
 
 // SQLite does not wait for the write lock on behalf of a connection that is reading, so the lock is
@@ -285,12 +294,15 @@ void Connection::bind(const Program& program, const Parameters& parameters, cons
   }
 }
 
-std::unique_ptr<Reader> Connection::query(std::string_view sql) {
+std::unique_ptr<Reader> Connection::query(std::string_view sql) try {
   open(false);
   std::vector<std::string> statements = dialect().split_script(sql);
   if (statements.empty()) throw Error("sql", "the query is empty");
   for (size_t i = 0; i + 1 < statements.size(); ++i) execute(statements[i]);
   return read_rows(*this, std::make_shared<Program>(compile(statements.back())), {});
+} catch (Error& error) {
+  hide_passwords(error, sql);
+  throw;
 }
 
 std::unique_ptr<Statement> Connection::prepare(std::string_view sql, SchemaPtr parameters) {

@@ -1,5 +1,6 @@
 #include "db/database.h"
 #include "db/open_transaction.h"
+#include "db/written_passwords.h"
 #include "files/volume.h"
 #include "sdk/entry.h"
 #include "sdk/unset_variables.h"
@@ -78,7 +79,7 @@ void run(const SqlOptions& options, EntryContext& context, Result& result) {
     try {
       database->execute(statements[done]);
     } catch (Error& error) {
-      error.note(message("in statement {}: {}", done + 1, quoted_value(trim(statements[done]))));
+      error.note(message("in statement {}: {}", done + 1, db::quoted_sql(trim(statements[done]))));
       if (done > 0)
         error.note("the statements before it stay done, unless they began a transaction");
       throw;

@@ -4,7 +4,9 @@
 
 #include "base/secrets.h"
 #include "db/credentials.h"
+#include "db/written_passwords.h"
 #include "options/members.h"
+#include "server/editing/command_passwords.h"
 #include "server/editing/drawing.h"
 
 namespace decant::server {
@@ -52,14 +54,6 @@ void revise_words(std::string& text, const Revise& revise) {
   text = std::move(revised);
 }
 
-/// Of a word in a command, which may be in quotes.
-std::string_view first_value(std::string_view text) {
-  if (!text.starts_with('"') && !text.starts_with('\'')) {
-    return text.substr(0, text.find_first_of(" \t\r\n'\";&|)"));
-  }
-  return text.substr(1, text.find(text.front(), 1) - 1);
-}
-
 }  // namespace
 
 std::string Passwords::stand_in(const std::string& password) {
@@ -97,17 +91,28 @@ void Passwords::conceal_in_text(std::string& text) {
   revise_words(text, [this](std::string& word) { conceal_in_url(word); });
 }
 
-/// Such as `PGPASSWORD=x` and `--password='x'`.
-void Passwords::conceal_in_command(Node& node) {
-  for (Node& child : node.children) conceal_in_command(child);
-  std::string& text = node.text;
-  for (size_t at = text.find('='); at != std::string::npos; at = text.find('=', at + 1)) {
-    const size_t name = at == 0 ? 0 : text.find_last_of(" \t\r\n'\";&?=/", at - 1) + 1;
-    if (!names_a_secret(text.substr(name, at - name))) continue;
-    const std::string_view value = first_value(std::string_view(text).substr(at + 1));
-    if (value.empty() || value.starts_with('$') || value.starts_with(kDots)) continue;
-    text.replace(value.data() - text.data(), value.size(), stand_in(std::string(value)));
+/// The parts are views of the text, in order.
+void Passwords::conceal_parts(std::string& text, const std::vector<std::string_view>& parts) {
+  std::string concealed;
+  size_t copied = 0;
+  for (const std::string_view part : parts) {
+    if (part.find(kDots) != std::string_view::npos) continue;
+    const size_t start = part.data() - text.data();
+    concealed += text.substr(copied, start - copied) + stand_in(std::string(part));
+    copied = start + part.size();
   }
+  text = concealed + text.substr(copied);
+}
+
+void Passwords::conceal_in_command(Node& node) {
+  bool follows_flag = false;
+  for (Node& child : node.children) {
+    const bool is_password = follows_flag && !child.text.starts_with('$');
+    follows_flag = is_password_flag(child.text);
+    if (is_password && !child.text.empty()) conceal_parts(child.text, {child.text});
+    conceal_in_command(child);
+  }
+  conceal_parts(node.text, passwords_in_command(node.text));
 }
 
 void Passwords::conceal_in(Node& node, const std::vector<std::string>& password_keys) {
@@ -122,6 +127,7 @@ void Passwords::conceal_in(Node& node, const std::vector<std::string>& password_
       child.text = stand_in(child.text);
     } else {
       conceal_in_text(child.text);
+      conceal_parts(child.text, db::passwords_in_sql(child.text));
     }
   }
 }

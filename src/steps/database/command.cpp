@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "db/rows/attempt.h"
+#include "db/written_passwords.h"
 #include "steps/rows/new_fields.h"
 
 namespace decant {
@@ -15,7 +16,7 @@ Command::Command(const db::Database& database, std::string sql, bool single, Sch
       counts_rows_(kind_ == StatementKind::Select && !single),
       parameters_(std::move(parameters)) {}
 
-void Command::run(db::Database& database, const Batch& arguments, size_t row, Counts& counts) {
+void Command::run(db::Database& database, const Batch& arguments, size_t row, Counts& counts) try {
   if (parameters_ && !prepared_) prepared_ = database.prepare(sql_, parameters_);
   if (counts_rows_) {
     const auto reader = prepared_ ? prepared_->query(arguments, row) : database.query(sql_);
@@ -27,6 +28,9 @@ void Command::run(db::Database& database, const Batch& arguments, size_t row, Co
   if (kind_ == StatementKind::Insert) counts.output += changed;
   if (kind_ == StatementKind::Update) counts.updated += changed;
   if (kind_ == StatementKind::Delete) counts.deleted += changed;
+} catch (Error& error) {
+  if (parameters_) db::hide_passwords(error, sql_);
+  throw;
 }
 
 std::optional<Rejection> Command::attempt(Turn& turn, const Batch& arguments, size_t row,

@@ -1,4 +1,5 @@
 #include "db/open_transaction.h"
+#include "db/written_passwords.h"
 #include "sdk/row_writer.h"
 #include "sdk/unset_variables.h"
 #include "steps/database/command.h"
@@ -75,7 +76,7 @@ void run_once(const SqlOptions& options, StepContext& context) {
   size_t lasting = 0;
   for (Command& command :
        commands_of(database, script_of(options, context), options.single_statement)) {
-    const std::string shown = quoted_value(command.sql());
+    const std::string shown = db::quoted_sql(command.sql());
     bool commits = false;
     try {
       commits =
@@ -118,7 +119,7 @@ class SqlForEachRow : public RowWriter {
       if (!binds || marks == plan_.arguments->size()) continue;
       throw Error("bad_parameters", "a statement takes {}, but the step has {}",
                   counted(marks, "parameter"), counted(plan_.arguments->size(), "argument"))
-          .note("in " + quoted_value(command.sql()))
+          .note("in " + db::quoted_sql(command.sql()))
           .help("every statement gets all the arguments, so give each a ? for every one");
     }
   }
