@@ -127,9 +127,13 @@ def test_a_load_that_fails_halfway_is_completed_by_the_next(decant, postgres, hb
     postgres("UPDATE t SET v = repeat('x', 11000000) WHERE id = 3999")
     assert "Not undone" in copy("--incremental", "id", status=1).log
     assert 0 < len(hbase.rows(name)) < 3000
+    read = decant("copy", hbase.url, "out", "--table", name, status=1)
+    assert "has begun and not ended" in read.log
+    assert not (decant.folder / "out" / name).exists()
     postgres("UPDATE t SET v = 'short' WHERE id = 3999")
     copy("--incremental", "id")
     copy(command="verify")
+    decant("copy", hbase.url, "out", "--table", name)
 
 
 def test_a_run_waits_for_another_and_takes_over_from_a_dead_one(decant, postgres, hbase, name):

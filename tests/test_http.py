@@ -3,6 +3,7 @@
 import gzip
 import json
 import signal
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -226,6 +227,17 @@ def test_kettle_gives_the_login_to_the_proxy(decant, web, serve):
 def test_a_silent_server_times_out(decant, web):
     options = {"url": f"{web.url}/?hang=1", "read_timeout_ms": 200}
     assert "silent for 200 ms" in call(decant, "http_get", options, status=1).log
+
+
+@pytest.mark.parametrize(("scheme", "said"), [("https", "connect"), ("http", "silent for 200 ms")])
+def test_a_server_that_takes_neither_a_handshake_nor_a_body_times_out(decant, scheme, said):
+    with open(decant.folder / "body", "wb") as sparse:
+        sparse.truncate(32 << 20)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        post = {"url": f"{scheme}://127.0.0.1:{server.getsockname()[1]}", "upload": "body"}
+        post |= {"to": "out", "connect_timeout_ms": 500, "read_timeout_ms": 200}
+        assert said in decant.run({"entries": [{"http": post}]}, status=1).log
+    assert not (decant.folder / "out").exists()
 
 
 def test_an_interrupt_ends_a_request(decant, web):

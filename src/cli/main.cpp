@@ -1,13 +1,20 @@
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
+#include <tuple>
 
 #include "cli/command.h"
 
 namespace {
 
 void prepare_process() {
+  // Otherwise a data file or a connection could get the number of a closed stream, and the log.
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDONLY);
+  }
   // Batches come and go at a steady size. Mapping each anew would cost a page fault per 4 KB.
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);

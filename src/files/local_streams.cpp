@@ -1,9 +1,13 @@
 #include "files/local_streams.h"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 
+#include "base/cancellation.h"
+#include "base/interruption.h"
 #include "files/local_volume.h"
 #include "files/paths.h"
 
@@ -11,6 +15,16 @@ namespace decant::files::local {
 namespace {
 
 constexpr off_t kWritebackBytes = off_t{4} << 20;
+
+/// Waits a moment for the other end of a pipe, unless the process was asked to end. Returns whether
+/// it is ready.
+bool await(int descriptor, short events) {
+  constexpr int kMillis = 100;
+  pollfd watched{descriptor, events, 0};
+  if (::poll(&watched, 1, kMillis) > 0) return true;
+  if (was_interrupted()) throw Cancelled{};
+  return false;
+}
 
 class FileSource : public ByteSource {
  public:
@@ -24,7 +38,11 @@ class FileSource : public ByteSource {
         left_ -= count;
         return count;
       }
-      if (errno != EINTR) fail(blame_);
+      if (errno == EAGAIN) {
+        await(file_.number(), POLLIN);
+      } else if (errno != EINTR) {
+        fail(blame_);
+      }
     }
   }
 
@@ -88,10 +106,43 @@ Descriptor open_file(const std::string& path, int flags, const Blame& blame) {
   return file;
 }
 
+Descriptor open_stream(const std::string& path, int mode, const Blame& blame) {
+  struct stat facts{};
+  if (::stat(path.c_str(), &facts) != 0 || !S_ISFIFO(facts.st_mode))
+    return open_file(path, mode, blame);
+  while (true) {
+    Descriptor pipe(::open(path.c_str(), mode | O_NONBLOCK | O_CLOEXEC));
+    if (pipe.is_open()) {
+      // Until it has a writer, it would seem to have ended.
+      while (mode == O_RDONLY && !await(pipe.number(), POLLIN)) continue;
+      return pipe;
+    }
+    if (errno != ENXIO) fail(blame);
+    await(-1, 0);
+  }
+}
+
+Descriptor copy_of_own(int number, const Blame& blame) {
+  // Opened anew, since whoever shares the descriptor expects it to go on blocking.
+  if (struct stat facts{}; ::fstat(number, &facts) == 0 && S_ISFIFO(facts.st_mode) &&
+                           (::fcntl(number, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+    const std::string path = message("/proc/self/fd/{}", number);
+    Descriptor pipe(::open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+    if (pipe.is_open()) return pipe;
+  }
+  Descriptor copy(::fcntl(number, F_DUPFD_CLOEXEC, 0));
+  if (!copy.is_open()) fail(blame);
+  return copy;
+}
+
 void write_all(const Descriptor& file, std::string_view bytes, const Blame& blame) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail(blame);
+    if (written < 0 && errno == EAGAIN) {
+      await(file.number(), POLLOUT);
+    } else if (written < 0 && errno != EINTR) {
+      fail(blame);
+    }
     if (written > 0) bytes.remove_prefix(written);
   }
 }

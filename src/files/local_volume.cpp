@@ -140,7 +140,7 @@ class LocalVolume : public Volume {
   std::unique_ptr<ByteSource> open_range(const std::string& path, int64_t offset,
                                          int64_t length) const override {
     const Blame blame = Blame::reading(path);
-    Descriptor file = open_file(path, O_RDONLY, blame);
+    Descriptor file = open_stream(path, O_RDONLY, blame);
     if (offset > 0 && ::lseek(file.number(), offset, SEEK_SET) < 0) fail(blame);
     return source_of(std::move(file), length, blame);
   }
@@ -177,13 +177,11 @@ class LocalVolume : public Volume {
   std::unique_ptr<ByteSink> open_device(const std::string& path,
                                         const Blame& blame) const override {
     if (const auto number = own_descriptor(path)) {
-      Descriptor copy(::fcntl(static_cast<int>(*number), F_DUPFD_CLOEXEC, 0));
-      if (!copy.is_open()) fail(blame);
-      return sink_of(std::move(copy), blame);
+      return sink_of(copy_of_own(static_cast<int>(*number), blame), blame);
     }
     struct stat old{};
     if (::stat(path.c_str(), &old) != 0) return nullptr;
-    if (!S_ISREG(old.st_mode)) return sink_of(open_file(path, O_WRONLY, blame), blame);
+    if (!S_ISREG(old.st_mode)) return sink_of(open_stream(path, O_WRONLY, blame), blame);
     // A rename would replace a read-only file without a word.
     if (!is_writable(path)) fail(blame);
     return nullptr;

@@ -5,6 +5,7 @@
 #include "db/database.h"
 #include "files/file_system.h"
 #include "files/staging.h"
+#include "files/transfer.h"
 #include "files/volume.h"
 #include "net/mail.h"
 #include "script/cells.h"
@@ -108,17 +109,17 @@ void write_file(const std::string& path, std::string_view bytes, bool append) {
   if (std::fclose(file) != 0 || !written) throw errno_error("cannot write " + path, errno);
 }
 
-void copy_file(const std::string& from, const std::string& to) {
+void copy_file(const std::string& from, const std::string& to, const Host& host) {
   fs::create_directories(fs::absolute(to).parent_path());
-  fs::copy_file(from, to, fs::copy_options::overwrite_existing);
+  files::copy_file(from, to, host.stop);
 }
 
-void move_file(const std::string& from, const std::string& to) {
+void move_file(const std::string& from, const std::string& to, const Host& host) {
   std::error_code failure;
   fs::rename(from, to, failure);
   if (!failure) return;
-  copy_file(from, to);
-  fs::remove(from);
+  fs::create_directories(fs::absolute(to).parent_path());
+  files::Mover(host.stop).move(from, to);
 }
 
 void require_local(const std::string& path) {
@@ -161,8 +162,10 @@ void provide_changes(Engine& js, const Host& host) {
   provide("remove", "delete", [](const std::string& path, In) { fs::remove(path); });
   provide("makeFolder", "create",
           [](const std::string& path, In) { fs::create_directories(path); });
-  provide("copyFile", "copy", [=](const std::string& path, In in) { copy_file(path, target(in)); });
-  provide("moveFile", "move", [=](const std::string& path, In in) { move_file(path, target(in)); });
+  provide("copyFile", "copy",
+          [target, &host](const std::string& path, In in) { copy_file(path, target(in), host); });
+  provide("moveFile", "move",
+          [target, &host](const std::string& path, In in) { move_file(path, target(in), host); });
 }
 
 void provide_commands(Engine& js, const Host& host) {
