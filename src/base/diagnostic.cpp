@@ -91,6 +91,10 @@ Error current_error() {
   } catch (const std::system_error& error) {
     return Error("io", "{}", error.what());
   } catch (const std::exception& error) {
+    // Arrow reports it with an exception of its own.
+    if (std::string_view(error.what()).starts_with("Out of memory")) {
+      return Error("out_of_memory", "out of memory");
+    }
     return Error("internal", "internal error: {}", error.what())
         .help("this is a bug in decant; please report it");
   }

@@ -1,5 +1,6 @@
 #include "documents/yaml.h"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -16,17 +17,19 @@ constexpr int kDeepest = 200;
 constexpr size_t kMostValues = 5'000'000;
 constexpr size_t kLineWidth = 80;
 
+Error too_large(const std::string& path, int64_t line) {
+  return Error("limit", "YAML may nest {} deep and hold {} values", kDeepest,
+               with_commas(kMostValues))
+      .at({path, line});
+}
+
 class TreeReader {
  public:
   explicit TreeReader(const std::string& path) : path_(path) {}
 
   Node read(const YAML::Node& value, int depth) {
     Node node{.line = value.Mark().line + 1};
-    if (depth > kDeepest || ++values_ > kMostValues) {
-      throw Error("limit", "YAML may nest {} deep and hold {} values", kDeepest,
-                  with_commas(kMostValues))
-          .at({path_, node.line});
-    }
+    if (depth > kDeepest || ++values_ > kMostValues) throw too_large(path_, node.line);
     if (value.IsScalar() && value.Tag() != "tag:yaml.org,2002:null") {
       node.kind = Node::Kind::Scalar;
       node.text = value.Scalar();
@@ -109,6 +112,8 @@ Node read_yaml_text(const std::string& text, const std::string& path) {
           .help("keep one pipeline in a file");
     }
     return documents.empty() ? Node{} : TreeReader(path).read(documents.front(), 0);
+  } catch (const YAML::DeepRecursion& problem) {
+    throw too_large(path, problem.mark.line + 1);
   } catch (const YAML::Exception& problem) {
     throw Error("bad_yaml", "this is not valid YAML: {}", problem.msg)
         .at({path, problem.mark.line + 1})

@@ -1,6 +1,7 @@
 #include "engine/child_runs.h"
 
 #include <mutex>
+#include <utility>
 
 #include "engine/job_run.h"
 #include "engine/transformation_run.h"
@@ -9,7 +10,37 @@ namespace decant {
 namespace {
 
 constexpr int kDeepest = 100;
+constexpr int kMostAtOnce = 1000;
 constexpr const char* kFeeder = "rows of the calling step";
+
+/// Counts a call while it runs. A calling step goes on with its next row after a failure, so
+/// past a limit every call is refused until all have ended: two rows a run would make 2^100 runs.
+class RunningCall {
+ public:
+  explicit RunningCall(int depth) {
+    const std::scoped_lock lock(mutex_);
+    if (depth >= kDeepest) excess_ = message("files call each other more than {} deep", kDeepest);
+    if (running_ >= kMostAtOnce && excess_.empty()) {
+      excess_ = message("steps are running more than {} files at once", with_commas(kMostAtOnce));
+    }
+    if (excess_.empty()) {
+      ++running_;
+      return;
+    }
+    const std::string excess = running_ == 0 ? std::exchange(excess_, {}) : excess_;
+    throw Error("limit", "{}", excess).help("a file that runs itself needs a filter that ends it");
+  }
+  RunningCall(const RunningCall&) = delete;
+  ~RunningCall() {
+    const std::scoped_lock lock(mutex_);
+    if (--running_ == 0) excess_.clear();
+  }
+
+ private:
+  static inline std::mutex mutex_;
+  static inline int running_ = 0;
+  static inline std::string excess_;
+};
 
 StepType feeder_type(const ChildStreams& streams) {
   StepType type;
@@ -26,10 +57,6 @@ StepType feeder_type(const ChildStreams& streams) {
 }  // namespace
 
 Launch ChildRuns::launch_of(const Child& child) const {
-  if (parent_.depth >= kDeepest) {
-    throw Error("limit", "files call each other more than {} deep", kDeepest)
-        .help("a file that runs itself needs a filter that ends it");
-  }
   return {.runtime = parent_.runtime,
           .variables = child.variables,
           .parameters = child.parameters,
@@ -45,6 +72,7 @@ Launch ChildRuns::launch_of(const Child& child) const {
 
 Result ChildRuns::run(const graph::Transformation& transformation, const Child& child,
                       const ChildStreams& streams) {
+  const RunningCall call(parent_.depth);
   Launch launch = launch_of(child);
   std::mutex taking;
   if (streams.take) {
@@ -66,6 +94,7 @@ Result ChildRuns::run(const graph::Transformation& transformation, const Child& 
 }
 
 Result ChildRuns::run(const graph::Job& job, const Child& child) {
+  const RunningCall call(parent_.depth);
   Launch launch = launch_of(child);
   return run_job(job, launch);
 }

@@ -133,10 +133,11 @@ class TransformationRun {
       for (const auto& step : copies_) {
         for (const auto& copy : step) threads.push_back(start(*copy));
       }
-    } catch (const std::system_error&) {
+    } catch (const std::system_error& error) {
       state_.stop_main_steps();
       state_.stop_survivors.request_stop();
-      throw;
+      throw errno_error("cannot start a thread for each step", error.code().value())
+          .help("run fewer copies, or raise the limits on processes and memory (ulimit -u, -v)");
     }
     rows_moved_ = true;
     state_.run_log.watch([this] { return logged_parts(); });

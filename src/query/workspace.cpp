@@ -15,6 +15,7 @@ namespace {
 using Outcome = Owned<duckdb_result, &DuckDbApi::destroy_result>;
 
 constexpr size_t kMostDigits = 38;
+constexpr size_t kMostColumns = 4096;
 constexpr size_t kLeastMemory = size_t{64} << 20;
 
 std::string quoted(std::string_view text, std::string_view mark) {
@@ -110,6 +111,11 @@ struct Workspace::State {
     throw_if_stopped(stop);
     if (problem == nullptr) return;
     const std::string_view text = problem;
+    if (text.find("failed to offload") != std::string_view::npos) {
+      throw Error("io", "the query's rows fit neither in memory nor in {}",
+                  std::filesystem::temp_directory_path().string())
+          .help("raise --memory, or set TMPDIR to a folder with more room");
+    }
     // What follows quotes the statement that wraps the user's.
     throw Error("bad_query", "{}", trim(text.substr(0, text.find("\nLINE "))));
   }
@@ -173,6 +179,11 @@ Workspace::Workspace(const Conventions& conventions, size_t memory_bytes, std::s
 Workspace::~Workspace() = default;
 
 size_t Workspace::add_table(const std::string& name, const SchemaPtr& fields) {
+  if (fields->size() > kMostColumns) {
+    throw Error("limit", "a query's input may have {} fields, and \"{}\" has {}",
+                with_commas(kMostColumns), name, with_commas(fields->size()))
+        .help("choose the fields that it needs with a `select` step");
+  }
   const size_t number = state_->tables.size();
   std::vector<std::string> columns;
   for (const Field& field : *fields) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "files/text/cells.h"
 #include "values/batch.h"
 
 namespace decant::sqoop {
@@ -11,7 +12,6 @@ using files::Compression;
 
 constexpr size_t kReadBytes = size_t{1} << 18;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr size_t kLargestRecord = size_t{1} << 30;
 
 constexpr std::pair<std::string_view, Compression> kExtensions[] = {
     {".gz", Compression::Gzip},
@@ -78,7 +78,7 @@ std::optional<TextRecords> TextRecordReader::next() {
 void TextRecordReader::refill() {
   Bytes rest;
   rest.append(buffer_.view().substr(std::exchange(start_, 0)));
-  if (rest.size() > kLargestRecord) throw bad_record("is longer than 1 GB");
+  if (rest.size() >= files::kLongestRecord) throw bad_record("is longer than 256 MB");
   buffer_ = std::move(rest);
   const size_t wanted = std::max(kReadBytes, buffer_.size());
   at_end_ = source_->append_to(buffer_, wanted) < wanted;

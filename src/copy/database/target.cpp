@@ -11,6 +11,8 @@ namespace {
 using db::Product;
 
 /// One load, and the table that it found.
+constexpr size_t kLongestShown = 20'000;
+
 struct Opening {
   const Load& load;
   std::optional<FoundTable> found;
@@ -206,7 +208,8 @@ class DatabaseTarget final : public Target {
             text.find("type") == std::string_view::npos) {
           throw Error("concurrent_run", "{} was made meanwhile: {}", table, text).help("run again");
         }
-        throw error.note("in " + statement);
+        throw error.note("in " +
+                         (statement.size() > kLongestShown ? quoted_value(statement) : statement));
       }
     }
     if (!opening.design.before_rows.empty()) opening.found = catalog_.find(database, table);

@@ -24,6 +24,8 @@ using Physical = parquet::Type;
 using Wide = __int128_t;
 
 constexpr int kMostDigits = 38;
+/// Arrow's writer holds some 40 KB for each.
+constexpr size_t kMostColumns = 20'000;
 constexpr int kDigitsOf32Bits = 9;
 constexpr int kDigitsOf64Bits = 18;
 constexpr int kMicros = 6;
@@ -269,6 +271,10 @@ struct ParquetWriter::State {
 ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
                              const std::map<std::string, std::string>& metadata, Compression pages)
     : state_(std::make_unique<State>(std::move(columns), std::make_shared<SinkStream>(sink))) {
+  if (state_->columns.size() > kMostColumns) {
+    throw Error("limit", "a Parquet file may have {} columns, and this would have {}",
+                with_commas(kMostColumns), with_commas(state_->columns.size()));
+  }
   parquet::schema::NodeVector nodes;
   for (StoredColumn& column : state_->columns) {
     column.type = parquet_type(column.type);

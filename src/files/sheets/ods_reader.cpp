@@ -125,8 +125,10 @@ class SheetReader final : public PartReader {
       cell_ = {.kind = is_error ? Kind::Error : Kind::Text, .text = shown_};
     }
     if (cell_.kind != Kind::Empty) {
-      if (column_ + cell_repeats_ > kMostColumns)
-        throw damaged_workbook("a cell lies outside its sheet");
+      if (column_ + cell_repeats_ > kMostColumns) {
+        throw damaged_workbook(
+            message("a cell lies outside the sheet's {} columns", with_commas(kMostColumns)));
+      }
       count_repeated((cell_repeats_ - 1) * (sizeof(Cell) + cell_.text.size()));
       for (int64_t copy = 0; copy < cell_repeats_; ++copy) {
         cell_.column = static_cast<int>(column_ + copy);

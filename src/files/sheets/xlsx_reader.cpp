@@ -170,7 +170,8 @@ class SheetReader final : public RunReader {
     const auto place = CellPlace::parse(name);
     column_ = place ? place->column : column_ + 1;
     if ((!place && !name.empty()) || row_.cells.size() >= kMostColumns || column_ >= kMostColumns) {
-      throw damaged_workbook(message("row {} has a cell outside the sheet", row_.index + 1));
+      throw damaged_workbook(message("row {} has a cell outside the sheet's {} columns",
+                                     row_.index + 1, with_commas(kMostColumns)));
     }
     type_ = attributes["t"];
     style_ = parse_integer(attributes["s"]).value_or(0);

@@ -74,6 +74,10 @@ class EventReader {
     if (code == XML_ERROR_EXTERNAL_ENTITY_HANDLING) {
       return Error("outside_reach", "an external entity is never read").at(location());
     }
+    if (code == XML_ERROR_NO_MEMORY) {
+      return Error("too_large", "a tag or comment is longer than 1 GB, or than fits in memory")
+          .at(location());
+    }
     return Error("bad_xml", "this is not well-formed XML: {}, at character {} of the line",
                  XML_ErrorString(code), here(Kind::Characters).column)
         .at(location())

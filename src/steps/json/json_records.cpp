@@ -28,6 +28,21 @@ JsonRecords::JsonRecords(const std::vector<DocumentField>& fields, const Text& r
       split_(records_.split()),
       ignore_missing_(ignore_missing) {
   for (const DocumentField& field : fields) paths_.push_back(json_path_of(field, scope));
+  constexpr size_t kFewestWorthAnIndex = 32;
+  is_plain_key_.resize(fields.size());
+  for (size_t i = 0; i < fields.size() && fields.size() >= kFewestWorthAnIndex; ++i) {
+    is_plain_key_[i] = fields[i].path.empty();
+    if (is_plain_key_[i]) fields_by_key_.emplace(scope.resolve(fields[i].name), i);
+  }
+}
+
+void JsonRecords::find_members(JsonValue record) {
+  members_.assign(paths_.size(), std::nullopt);
+  if (!record.is(JsonKind::Object)) return;
+  for (const JsonValue member : record) {
+    const auto [first, end] = fields_by_key_.equal_range(member.key());
+    for (auto each = first; each != end; ++each) members_[each->second] = member;
+  }
 }
 
 void JsonRecords::set(size_t field, JsonValue value, DocumentRows& rows) {
@@ -47,7 +62,12 @@ void JsonRecords::add_row(JsonValue record, int64_t line, DocumentRows& rows) {
   } else if (paths_.empty() && !record.is(JsonKind::Null)) {
     set(rows.field_for("value", "value"), record, rows);
   }
+  if (!fields_by_key_.empty()) find_members(record);
   for (size_t field = 0; field < paths_.size(); ++field) {
+    if (is_plain_key_[field]) {
+      if (const std::optional<JsonValue>& member = members_[field]) set(field, *member, rows);
+      continue;
+    }
     found_values_.clear();
     paths_[field].select(record, false, found_values_);
     const std::vector<JsonValue>& values = found_values_.values;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "files/json/json_path.h"
 #include "files/json/json_reader.h"
 #include "steps/documents/document_rows.h"
@@ -22,6 +24,7 @@ class JsonRecords {
   bool read_within(const files::JsonPath& path, files::JsonValue value, int64_t line,
                    DocumentRows& rows);
   void add_row(files::JsonValue record, int64_t line, DocumentRows& rows);
+  void find_members(files::JsonValue record);
   void set(size_t field, files::JsonValue value, DocumentRows& rows);
   void check_found(bool found, int64_t line) const;
 
@@ -30,6 +33,13 @@ class JsonRecords {
   std::optional<files::JsonPath::Split> split_;
   bool ignore_missing_;
   std::vector<files::JsonPath> paths_;
+  struct KeyHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+  /// In a long list, the fields that are plain keys, so that a record is gone through once for all.
+  std::unordered_multimap<std::string, size_t, KeyHash, std::equal_to<>> fields_by_key_;
+  std::vector<bool> is_plain_key_;
+  std::vector<std::optional<files::JsonValue>> members_;
   files::JsonPath::Matches found_records_;
   files::JsonPath::Matches found_values_;
   Bytes printed_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "files/json/json_tree.h"
 #include "sdk/step.h"
@@ -131,8 +132,9 @@ std::vector<Member> members_of(const WriteJsonOptions& json, const BindContext& 
   const bool kettle = context.conventions().kettle;
   const Schema& input = *context.input();
   std::vector<Member> members;
+  std::set<std::string> keys;
   const auto add = [&](std::string key, size_t index) {
-    if (!kettle && std::ranges::count(members, key, &Member::key) > 0) {
+    if (!kettle && !keys.insert(key).second) {
       throw Error("bad_option", "two fields have the key {}", quoted_value(key));
     }
     Field field = input[index];

@@ -1,5 +1,6 @@
 #include "steps/json/yaml_values.h"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <set>
@@ -225,6 +226,9 @@ void for_each_yaml_document(const std::string& text, bool kettle,
     for (const YAML::Node& document : YAML::LoadAll(text)) {
       if (!document.IsNull()) visit(maker.make(document), document.Mark().line + 1);
     }
+  } catch (const YAML::DeepRecursion& error) {
+    throw Error("too_large", "YAML nests {} deep or more", error.depth())
+        .at({.line = error.mark.line + 1});
   } catch (const YAML::Exception& error) {
     throw Error("bad_yaml", "this is not YAML: {}", error.msg).at({.line = error.mark.line + 1});
   }

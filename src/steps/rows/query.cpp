@@ -60,7 +60,9 @@ class Query : public Step {
 
 Bound bind(const QueryOptions& options, BindContext& context) {
   const std::string sql = context.resolve(options.sql);
-  query::Workspace empty(context.conventions(), 0, context.stop());
+  // Even a table without rows takes some for each column.
+  constexpr size_t kMemoryToBind = size_t{512} << 20;
+  query::Workspace empty(context.conventions(), kMemoryToBind, context.stop());
   add_tables(options, context, empty);
   // A PIVOT takes its fields from the rows.
   const bool may_pivot = to_lower(sql).find("pivot") != std::string::npos;
