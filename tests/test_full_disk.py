@@ -139,7 +139,7 @@ def test_a_record_of_the_run(decant, flag):
 
 
 def test_the_metastore_stays_whole(decant):
-    copy = ["copy", "in", "out", "--table", "t", "--save"]
+    copy = ["copy", "in", "out", "--table", "t", "--mode", "replace", "--save"]
     decant(*copy, "first")
     assert "metastore" in fails_cleanly(decant, *copy, "second", room=100)
     fails_cleanly(decant, "saved", "run", "first", room=100)

@@ -109,5 +109,7 @@ def test_a_transfer_that_breaks_off_changes_no_target(decant, node, fault, at):
     source, target = (remote, "a.csv") if at == "OPEN" else ("a.csv", remote)
     log = decant.run({"steps": [{"read_csv": source}, {"write_text": target}]}, status=1).log
     assert remote in log and (fault == "drop" or "silent" in log)
-    assert node.files == {"/a.csv": ROWS}
+    assert node.files.pop("/a.csv") == ROWS
+    # A NameNode that is given up is not asked to delete the hidden file either.
+    assert [name[:9] for name in node.files] == (["/.decant-"] if at == "RENAME" else [])
     assert local.read_text() == "n\n1\n"

@@ -16,7 +16,7 @@ NOWHERE = {"write_text": "/dev/null"}
 
 
 def capped(decant, *arguments, status=1):
-    """The log of a command that has 6 GB and two minutes of CPU, so that a runaway harms nothing."""
+    """The log of a command that has 6 GB and two minutes of CPU, so a runaway harms nothing."""
 
     def cap():
         resource.setrlimit(resource.RLIMIT_CPU, (120, 120))

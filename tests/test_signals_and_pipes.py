@@ -78,7 +78,10 @@ def test_each_tool_cancels_its_query(decant, postgres, tool):
         "sqoop": ["import", *log_in(postgres), "--table", "slow", "-m", 1, "--target-dir", "out"],
         "pan": ["-file=p.yaml"],
     }[tool]
-    sleeping = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'"
+    sleeping = (
+        "SELECT 1 FROM pg_stat_activity "
+        "WHERE datname = current_database() AND wait_event = 'PgSleep'"
+    )
     with decant.start(tool, *words) as run:
         stop(run, signal.SIGHUP, lambda: postgres(sleeping))
     assert run.returncode > 0
