@@ -202,7 +202,7 @@ def test_parquet_parts_agree_on_their_types(decant):
     fields = [{"name": "amount", "type": "decimal"}, {"name": "at", "type": "date"}]
     steps = [{"read_csv": {"file": "in.csv", "fields": fields}}, {"write_parquet": "out.parquet"}]
     decant("run", decant.write("p.yaml", {"steps": steps}), *STAGED)
-    found = duckdb(f"""SELECT sum(amount), hour(max("at")) FROM '{decant.folder}/out.parquet/*'""")
+    found = duckdb(f"""SELECT sum(amount), hour(max("at")) FROM '{decant.folder}/out.parquet/*.parquet'""")
     assert found == ["124750.125,10"]
     assert len(parts_in(decant, "out.parquet")) == 5
     assert run_both(decant, [{"read_parquet": "out.parquet"}]).count(b"\n") == 502
