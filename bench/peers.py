@@ -48,6 +48,7 @@ def sling(environment: Path) -> Peer:
     merge = f"--tgt-conn {postgres} --tgt-object public.sales_merged --mode incremental"
     merge += " --primary-key id"
     read = f"--src-conn {postgres} --src-stream public.sales"
+    read_mysql = '--src-conn "$MYSQL_URL" --src-stream "${MYSQL_URL##*/}.sales"'
     nulls = "--src-options " + shlex.quote('{"empty_as_null": true}')
     times = shlex.quote('{"datetime_format": "YYYY-MM-DD HH:mm:ss"}')
     return Peer(
@@ -56,7 +57,7 @@ def sling(environment: Path) -> Peer:
             "pg-to-pg": f"{run} {read} {load}",
             "pg-to-csv": f"{run} {read} --tgt-object file://out.csv --tgt-options {times}",
             "csv-to-pg": f"{run} {nulls} --src-stream file://sales.csv {load}",
-            "mysql-to-pg": f'{run} --src-conn "$MYSQL_URL" --src-stream "${{MYSQL_URL##*/}}.sales" {load}',
+            "mysql-to-pg": f"{run} {read_mysql} {load}",
             "insert-update": f"{run} {nulls} --src-stream file://changes.csv {merge}",
         },
     )

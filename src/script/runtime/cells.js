@@ -156,7 +156,9 @@ function writerOf(type) {
 // These two run for each row, where a loop is several times as fast as `map`.
 
 function rowReader(fields) {
-  const readers = fields.map(({ type }) => (host.kettle ? javaReaderOf(type) : PLAIN_READERS[type]));
+  const readers = fields.map(({ type }) =>
+    host.kettle ? javaReaderOf(type) : PLAIN_READERS[type],
+  );
   return (cells) => {
     const row = cells.slice();
     for (let i = row.length - 1; i >= 0; i--) {
@@ -172,7 +174,9 @@ const UNCHANGING_TYPES = ['String', 'Integer', 'Number', 'Boolean'];
 /** `given` is a row that was read from `cells` of the fields `input`, and may have lent values. */
 function rowWriter(fields, input = []) {
   const writers = fields.map((field) => writerOf(field.type));
-  const keeps = fields.map(({ type }, i) => type === input[i]?.type && UNCHANGING_TYPES.includes(type));
+  const keeps = fields.map(
+    ({ type }, i) => type === input[i]?.type && UNCHANGING_TYPES.includes(type),
+  );
   return (row, given, cells) => {
     const written = writers.slice();
     for (let i = 0, count = writers.length; i < count; i++) {

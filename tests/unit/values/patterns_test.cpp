@@ -84,6 +84,27 @@ TEST(Patterns, QuickPathsAgreeWithTheGeneralOnes) {
   }
 }
 
+TEST(Patterns, PrintPlainNumbersAsOthers) {
+  std::mt19937_64 random(3);
+  for (const std::string mask : {"#", "0", "#.#", "0.00", ".00", "0.0#######", "0.#########"}) {
+    const NumberPattern quick(mask, {",", "."});
+    const NumberPattern general(mask + "x", {",", "."});
+    for (int i = 0; i < 5000; ++i) {
+      const auto whole = static_cast<int64_t>(random()) >> random() % 64;
+      const double number = static_cast<double>(whole) / kPowersOfTen[random() % 12];
+      Bytes quickly;
+      Bytes generally;
+      quick.print_integer(whole, quickly);
+      quickly.append('x');
+      quick.print_number(number, quickly);
+      quickly.append('x');
+      general.print_integer(whole, generally);
+      general.print_number(number, generally);
+      ASSERT_EQ(quickly.view(), generally.view()) << mask;
+    }
+  }
+}
+
 TEST(Patterns, TwoDigitYearsLieWithinEightyYearsBackAndTwentyAhead) {
   const int64_t this_year = civil_from_days(now().seconds / kSecondsPerDay).year;
   const DatePattern pattern("yy");

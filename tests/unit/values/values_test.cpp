@@ -8,6 +8,7 @@
 #include "values/comparison.h"
 #include "values/conversion.h"
 #include "values/decimal.h"
+#include "values/schema.h"
 
 namespace decant {
 namespace {
@@ -129,6 +130,26 @@ TEST(Decimal, CalculatesAsKettle) {
   EXPECT_THROW(Decimal("NaN"), Error);
   EXPECT_THROW(Decimal(1).divided_by(Decimal()), Error);
   EXPECT_THROW(Decimal("1E150000") * Decimal("1E150000"), Error);
+}
+
+TEST(Calendar, FindsTheDateOfEveryDay) {
+  for (int64_t days = -900'000; days < 200'000; ++days) {
+    const CivilDate date = civil_from_days(days);
+    if (days_from_civil(date) != days || date.day > days_in_month(date.year, date.month)) {
+      FAIL() << days;
+    }
+  }
+}
+
+TEST(Schema, FindsTheFirstFieldOfANameAfterRenaming) {
+  std::mt19937 random(4);
+  const std::vector<std::string> names = {"a", "A", "b", "c", "d", "e"};
+  Schema schema(std::vector<Field>(4));
+  for (int i = 0; i < 2000; ++i) {
+    schema.replace(random() % schema.size(), {names[random() % names.size()]});
+    const Schema fresh(schema.fields());
+    for (const std::string& name : names) ASSERT_EQ(schema.find(name), fresh.find(name));
+  }
 }
 
 TEST(Zone, ResolvesGapsAndRepeatsAsJava) {
