@@ -12,6 +12,8 @@ PlainFile::PlainFile(std::string path, bool append)
 }
 
 void PlainFile::write(std::string_view text) {
+  // An empty view may hold a null pointer, which fwrite must not be given.
+  if (text.empty()) return;
   if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size() ||
       std::fflush(file_.get()) != 0) {
     throw errno_error("cannot write " + path_, errno);
