@@ -57,10 +57,10 @@ Datum date_of_parts(In in) {
   return Datum::of_integer(in.machine.zone.from_local(local) * 1000, Kind::Date);
 }
 
-Datum timestamp_at(Timestamp instant) {
+Datum timestamp_at(int64_t millis) {
   return {.kind = Kind::Timestamp,
-          .integer = instant.millis(),
-          .detail = static_cast<int32_t>(instant.nanos)};
+          .integer = millis,
+          .detail = static_cast<int32_t>(Timestamp::from_millis(millis).nanos)};
 }
 
 int order(In in) {
@@ -109,8 +109,7 @@ constexpr Member kMembers[] = {
     {"Date.getHours() int", part<Hour>},
     {"Date.getMinutes() int", part<Minute>},
     {"Date.getSeconds() int", part<Second>},
-    {"static Timestamp.new(long) Timestamp",
-     [](In in) { return timestamp_at(Timestamp::from_millis(in.integer(0))); }},
+    {"static Timestamp.new(long) Timestamp", [](In in) { return timestamp_at(in.integer(0)); }},
     {"Timestamp.getNanos() int", [](In in) { return Datum::of_int(in[0].detail); }},
     {"static System.currentTimeMillis() long", [](In) { return Datum::of_long(now().millis()); }},
     {"static Calendar.getInstance() Calendar",
