@@ -90,7 +90,7 @@ def sqoop_options(_decant):
     for command in re.findall(r"^    sqoop (.*)", manual.replace("\\\n", ""), re.MULTILINE):
         words = shlex.split(command, comments=True)
         yield "\n".join(words).encode()
-        for flag, takes_value in flags:
+        for flag, takes_value in flags if words[0] in ("import", "export") else []:
             value = random.Random(flag + command).choice(["2", "a,b", "'\\0x01'", "a=String"])
             yield "\n".join([*words, flag, *[value] * bool(takes_value)]).encode()
 
