@@ -42,9 +42,7 @@ def fuzz(target, first_number, seconds):
             done = mutate(target, folder / "seeds", decant, number, 2**62, end - cpu_seconds())
             if done.returncode == 0:
                 inputs, accepted = map(int, done.stdout.split())
-                print(
-                    f"{target}: no fault in {inputs:,} inputs ({accepted:,} accepted), seed {number}"
-                )
+                print(f"{target}: no fault in {inputs:,} inputs, of which {accepted:,} parsed")
                 return number == first_number
             # A leak is reported at the end, when there is no input.
             if (decant.folder / "input").exists():
@@ -62,6 +60,7 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.targets) - set(MAKERS):
         parser.error(f"there is no target {unknown.pop()}")
+    print(f"--seed {arguments.seed} repeats this run", flush=True)
     results = [
         fuzz(each, arguments.seed, arguments.seconds) for each in arguments.targets or MAKERS
     ]

@@ -1,10 +1,9 @@
-"""The seeds of each fuzz target, made from the tests, examples and docs."""
+"""The seeds of each fuzz target, made from the tests, the examples and decant's own help."""
 
 import datetime
 import functools
 import random
 import re
-import shlex
 import struct
 import tempfile
 import zipfile
@@ -84,15 +83,18 @@ def converted(decant, path):
         yield target.read_bytes()
 
 
-def sqoop_options(_decant):
-    manual = "".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
-    flags = sorted(set(re.findall(r"`(--[a-z0-9-]+)( [A-Z]+)?", manual)))
-    for command in re.findall(r"^    sqoop (.*)", manual.replace("\\\n", ""), re.MULTILINE):
-        words = shlex.split(command, comments=True)
-        yield "\n".join(words).encode()
-        for flag, takes_value in flags if words[0] in ("import", "export") else []:
-            value = random.Random(flag + command).choice(["2", "a,b", "'\\0x01'", "a=String"])
-            yield "\n".join([*words, flag, *[value] * bool(takes_value)]).encode()
+def sqoop_options(decant):
+    table = ["--connect", "jdbc:mysql://etl:secret@db/shop", "--table", "'orders'"]
+    for tool, *more in [
+        ["import"],
+        ["import", "--incremental", "append", "--check-column", "id", "-Da.b=c"],
+        ["import", "--hive-import", "--compress", "# a comment", "--where", "id > \\", "7"],
+        ["export", "--export-dir", "out"],
+    ]:
+        usage = decant("sqoop", "help", tool).out
+        for flag, takes_value in re.findall(r"(--[a-z0-9-]+)( [A-Z<])?", usage):
+            value = random.Random(f"{flag}{more}").choice(["2", "a,b", "'\\0x01'", "a=String"])
+            yield "\n".join([tool, *table, *more, flag, *[value] * bool(takes_value)]).encode()
 
 
 def sqoop_metastore(decant):
