@@ -129,6 +129,10 @@ def test_executors_log_in_to_mysql(decant, spark, mysql):
 
 def test_a_job_runs_its_transformations_in_one_application(decant, spark, table):
     table("CREATE TABLE big (LIKE t)")
+    # Only the driver's environment says where the table is.
+    table("CREATE SCHEMA other; ALTER TABLE t SET SCHEMA other; CREATE TABLE t (LIKE other.t)")
+    table("SET search_path = other, public")
+    decant.env["PGOPTIONS"] = "-c search_path=other,public"
     load = [
         {"read_table": {"connection": table.url, "table": "t"}},
         {"filter": "n > 4000"},

@@ -1,6 +1,7 @@
 """Pipelines cut into stages, whose tasks run in decant's own process: `--spark none`."""
 
 import json
+import random
 import subprocess
 
 import pytest
@@ -117,6 +118,50 @@ def test_a_quoted_line_break_is_not_cut(decant, step, behaviour, line_end):
     assert len(parts_in(decant)) == 5
 
 
+@pytest.mark.parametrize("step", ["read_csv", "read_text"])
+@pytest.mark.parametrize("partitions", [2, 3, 17, 40])
+def test_uneven_lines_are_all_read(decant, step, partitions):
+    chance = random.Random(partitions)
+    lines = "".join(f"{n},{'x' * chance.choice([1, 1, 9, 90])}\n" for n in range(40))
+    decant.write("in.csv", "a,b\n" + lines)
+    steps = [{step: {"file" if step == "read_csv" else "files": "in.csv", "fields": ["a", "b"]}}]
+    assert run_both(decant, steps, "--partitions", partitions).decode() == "a,b\n" + lines
+
+
+def test_a_step_that_stops_the_sources_keeps_all_on_the_driver(decant, sales):
+    stop = {"abort": {"mode": "stop_sources", "threshold": 9}}
+    decant.write("p.yaml", {"steps": [read(), stop, {"sort": "id", "from": "sales"}]})
+    assert "Stage" not in decant("run", "p.yaml", "--explain").out
+
+
+def test_a_stage_that_writes_hands_no_rows_on(decant, sales):
+    decant.write(
+        "p.yaml", {"steps": [read(), {"write_text": "o"}, {"sort": "id", "from": "sales"}]}
+    )
+    assert decant("run", "p.yaml", "--explain").out.count("Stage") == 3
+
+
+def test_tasks_round_and_map_paths_as_the_driver_does(decant):
+    decant.write("in.csv", "x,places\n0.5,0\n2.5,0\n")
+    fields = [{"name": "x", "type": "number"}, {"name": "places", "type": "integer"}]
+    rounded = {"name": "y", "function": "round_half_ceiling_to", "a": "x", "b": "places"}
+    steps = [
+        {"read_csv": {"file": "in.csv", "fields": fields}},
+        {"calculate": [rounded]},
+        {"sort": {"by": "x", "temp_folder": "C:\\tmp"}},
+    ]
+    flags = ("-p", "ROUND_2_MODE=ROUND_HALF_EVEN", "--map-path", f"C:\\tmp={decant.folder}")
+    rows = decant.run({"behaviour": "kettle", "steps": steps}, *flags, *STAGED).rows
+    assert [row[2] for row in rows["sort"]] == [0, 2]
+
+
+def test_a_rejected_row_is_counted_among_all(decant):
+    decant.write("in.csv", "n\n" + "1\n" * 1233 + "x\n" + "1\n" * 99)
+    rule = {"validate": {"rules": [{"field": "n", "allowed": ["1"]}]}}
+    steps = [{"read_csv": {"file": "in.csv", "fields": ["n"]}}, rule]
+    assert "in the step's row 1,234" in decant.run({"steps": steps}, *STAGED, status=1).log
+
+
 def test_a_file_whose_quotes_mislead_is_read_whole(decant):
     rows = "".join(f'{n},"a\n' + "1,b\n" * 50 + '"\n' for n in range(40))
     decant.write("odd.csv", 'id,note\n0,5" pipe\n' + rows)
@@ -174,8 +219,8 @@ def test_parts_replace_those_of_an_earlier_run_and_nothing_else(decant, sales):
     decant.run(pipeline, *STAGED)
     decant.run(pipeline, "--spark", "none", "--partitions", 2)
     assert parts_in(decant, "out.csv") == ["part-00000.csv", "part-00001.csv"]
-    decant.write("out.csv/notes.txt", "mine")
-    assert "notes.txt, which is no part" in decant.run(pipeline, *STAGED, status=1).log
+    decant.write("out.csv/part-m-00000.csv", "mine")
+    assert "part-m-00000.csv, which is no part" in decant.run(pipeline, *STAGED, status=1).log
     assert len(parts_in(decant, "out.csv")) == 3
 
 
@@ -202,7 +247,9 @@ def test_parquet_parts_agree_on_their_types(decant):
     fields = [{"name": "amount", "type": "decimal"}, {"name": "at", "type": "date"}]
     steps = [{"read_csv": {"file": "in.csv", "fields": fields}}, {"write_parquet": "out.parquet"}]
     decant("run", decant.write("p.yaml", {"steps": steps}), *STAGED)
-    found = duckdb(f"""SELECT sum(amount), hour(max("at")) FROM '{decant.folder}/out.parquet/*.parquet'""")
+    found = duckdb(
+        f"""SELECT sum(amount), hour(max("at")) FROM '{decant.folder}/out.parquet/*.parquet'"""
+    )
     assert found == ["124750.125,10"]
     assert len(parts_in(decant, "out.parquet")) == 5
     assert run_both(decant, [{"read_parquet": "out.parquet"}]).count(b"\n") == 502
@@ -238,6 +285,18 @@ def test_only_a_plain_query_is_read_in_ranges(decant, orders, source, parts):
     plan = decant("run", "p.yaml", "-p", "OUT=x", "--explain").out
     assert ("each task reads a part" in plan) == (parts is not None)
     assert parts is None or len(parts_in(decant)) == parts
+
+
+def test_rows_keep_the_order_of_an_index_or_of_partitions(decant, postgres):
+    postgres(
+        "CREATE TABLE t AS SELECT n, md5(n::text) FROM generate_series(1, 20000) n ORDER BY 2;"
+        "CREATE INDEX ON t (n); CREATE TABLE p (n int) PARTITION BY RANGE (n);"
+        "CREATE TABLE low PARTITION OF p FOR VALUES FROM (0) TO (5000);"
+        "CREATE TABLE high PARTITION OF p DEFAULT; INSERT INTO p SELECT generate_series(1, 9999)"
+    )
+    postgres("VACUUM ANALYZE t")
+    for sql in ("SELECT n FROM t WHERE n < 300", "SELECT * FROM p", "SELECT t.count FROM t"):
+        run_both(decant, [{"read_table": {"connection": postgres.url, "sql": sql}}])
 
 
 def test_explain_tells_the_stages_and_why_and_runs_nothing(decant):

@@ -1,5 +1,6 @@
 #include "base/environment.h"
 
+#include <pwd.h>
 #include <unistd.h>
 
 #include <array>
@@ -21,6 +22,14 @@ std::string host_name() {
   std::array<char, 256> name{};
   ::gethostname(name.data(), name.size() - 1);
   return name.data();
+}
+
+std::string login_name() {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 16384> texts{};
+  ::getpwuid_r(::geteuid(), &entry, texts.data(), texts.size(), &found);
+  return found != nullptr ? found->pw_name : "";
 }
 
 }  // namespace decant

@@ -12,4 +12,7 @@ std::string temporary_folder();
 
 std::string host_name();
 
+/// Of the user who runs this process; empty if there is none.
+std::string login_name();
+
 }  // namespace decant

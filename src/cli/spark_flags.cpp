@@ -10,9 +10,11 @@ namespace decant::cli {
 namespace {
 
 void use_master(const std::optional<std::string>& master, Runtime& runtime,
-                const Arguments& arguments) {
+                const Arguments& arguments, bool one_file = false) {
   if (master) {
-    runtime.spreader = cluster::make_cluster(cluster_settings(*master, arguments, runtime));
+    cluster::Settings settings = cluster_settings(*master, arguments, runtime);
+    settings.one_file |= one_file;
+    runtime.spreader = cluster::make_cluster(std::move(settings));
     return;
   }
   for (const Flag& flag : spark_flags()) {
@@ -69,7 +71,8 @@ void use_cluster_for_old_tool(Runtime& runtime, const Arguments& arguments) {
   std::optional<std::string> master = arguments.value("--spark");
   if (const std::string named = environment_value("DECANT_SPARK"); !master && !named.empty())
     master = named;
-  use_master(master, runtime, arguments);
+  // The script around the tool expects the files that it always got.
+  use_master(master, runtime, arguments, true);
 }
 
 Arguments take_spark_flags(std::vector<std::string>& words) {

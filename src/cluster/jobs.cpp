@@ -43,6 +43,45 @@ void check_received(const Jobs::Work& work, size_t task, const TaskReport& repor
   }
 }
 
+bool reads_a_database(const TaskStep& each) {
+  if (each.role != TaskStep::Role::ReadPart) return each.role == TaskStep::Role::CopyPart;
+  return find_step_type(each.step.type, each.step.syntax)->database_uses != nullptr;
+}
+
+/// They choose the port, the schema, TLS and more where an address does not.
+void add_client_settings(std::map<std::string, std::string>& environment) {
+  environment["PGUSER"] = login_name();
+  const Variables all = Variables().over_environment();
+  for (const auto& [name, value] : all.all()) {
+    if (is_client_setting(name)) environment[name] = value;
+  }
+}
+
+/// A task numbers rows from its own first one. `task` is the one that failed.
+Error with_rows_counted_in_all(Diagnostic error, const Stage& stage, const JobResult& result,
+                               size_t task) {
+  constexpr std::string_view kStart = "in the step's row ";
+  const auto is_it = [&](const TaskStep& each) {
+    return each.role == TaskStep::Role::Own && each.step.name == error.step;
+  };
+  const size_t step = std::ranges::find_if(stage.steps, is_it) - stage.steps.begin();
+  const auto note = std::ranges::find_if(
+      error.notes, [&](const std::string& each) { return each.starts_with(kStart); });
+  const auto row = note == error.notes.end()
+                       ? std::nullopt
+                       : parse_integer(replace_all(note->substr(kStart.size()), ",", ""));
+  if (row && step < stage.steps.size()) {
+    uint64_t number = *row;
+    for (const auto& report : std::span(result.reports).first(task))
+      number += report ? report->steps[step].counts.read : 0;
+    *note = message("{}{}", kStart, with_commas(number));
+  } else if (task > 0 && error.message.find("row ") != std::string::npos) {
+    error.notes.push_back(
+        message("rows are counted within task {} of {}", task + 1, result.reports.size()));
+  }
+  return Error(std::move(error));
+}
+
 std::vector<std::string> tasks_of(const Jobs::Work& work) {
   std::vector<std::string> tasks;
   tasks.reserve(work.parts.size());
@@ -178,6 +217,8 @@ View Jobs::by_bucket(const std::vector<Dataset>& datasets, size_t buckets) {
 
 JobResult Jobs::run(Work work) {
   work.stage.around = around_;
+  if (std::ranges::any_of(work.stage.steps, reads_a_database))
+    add_client_settings(work.stage.around.environment);
   Scheduler::Job job{title_of(work.stage), to_wire(work.stage), tasks_of(work), work.view.id};
   for (const Dataset& side : work.sides) job.sides.push_back(side.pieces);
 
@@ -201,11 +242,7 @@ JobResult Jobs::run(Work work) {
     return !failure;
   };
   result.id = keep(scheduler_.run(job, follow, stop_));
-  if (failure && first_open > 1 && failure->message.find("row ") != std::string::npos) {
-    failure->notes.push_back(
-        message("rows are counted within task {} of {}", first_open, job.tasks.size()));
-  }
-  if (failure) throw Error(*failure);
+  if (failure) throw with_rows_counted_in_all(*failure, work.stage, result, first_open - 1);
   if (first_open < job.tasks.size())
     throw Error("cluster", "Spark gave no report of task {}", first_open + 1);
   return result;

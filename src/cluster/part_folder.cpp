@@ -7,6 +7,7 @@ namespace decant::cluster {
 namespace {
 
 constexpr std::string_view kPartStart = "part-";
+constexpr size_t kDigits = 5;
 
 /// ".csv.gz" for "out/a.b.csv.gz".
 std::string extensions_of(const std::string& path) {
@@ -15,6 +16,13 @@ std::string extensions_of(const std::string& path) {
   if (last.empty()) return {};
   name.resize(name.size() - last.size() - 1);
   return (last == "gz" ? extensions_of(name) : "") + "." + last;
+}
+
+bool is_part(std::string_view name, std::string_view extension) {
+  if (!name.starts_with(kPartStart) || !name.ends_with(extension)) return false;
+  name.remove_prefix(kPartStart.size());
+  return name.size() == kDigits + extension.size() &&
+         name.find_first_not_of("0123456789") >= kDigits;
 }
 
 }  // namespace
@@ -28,7 +36,7 @@ PartFolder::PartFolder(std::string path, files::Staging& staging)
   for (const files::FileInfo& file : system.list(path_)) {
     const std::string name = file.name();
     if (name.starts_with('.') || name.starts_with('_')) continue;
-    if (file.is_folder || !name.starts_with(kPartStart)) {
+    if (file.is_folder || !is_part(name, extensions_of(path_))) {
       throw Error("io", "the folder {} holds {}, which is no part of an earlier run", path_, name)
           .help("write to a folder of its own, or ask for one file with --one-file");
     }
@@ -45,7 +53,8 @@ void PartFolder::prepare(TaskStep& step) const {
 void PartFolder::adopt(const JobResult& result, size_t step) {
   size_t number = 0;
   for (const StepReport* part : written_parts(result, step)) {
-    const std::string name = message("{}{:05}{}", kPartStart, number++, extensions_of(path_));
+    const std::string name =
+        message("{}{:0{}}{}", kPartStart, number++, kDigits, extensions_of(path_));
     staging_.adopt(files::child_of(path_, name), part->file, part->file_size);
     std::erase(old_parts_, name);
   }

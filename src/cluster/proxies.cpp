@@ -26,7 +26,7 @@ Variables::Map variables_for(const RunState& run, const StagePlan& stages) {
     before = chosen.size();
     for (const auto& [name, value] : run.surroundings.variables.all()) {
       const bool is_meant = (name.starts_with("KETTLE_") && !names_a_secret(name)) ||
-                            name.starts_with("Internal.") ||
+                            name == "ROUND_2_MODE" || name.starts_with("Internal.") ||
                             texts.find("{" + name + "}") != std::string::npos ||
                             texts.find("%" + name + "%") != std::string::npos;
       if (is_meant && chosen.emplace(name, value).second) texts += value + "\n";

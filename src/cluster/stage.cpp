@@ -12,6 +12,12 @@ void transfer(Wire& wire, Counts& rows) {
   wire(rows.read, rows.written, rows.input, rows.output, rows.updated, rows.deleted, rows.rejected);
 }
 
+namespace graph {
+
+void transfer(Wire& wire, PathMap& map) { wire(map.from, map.to); }
+
+}  // namespace graph
+
 namespace cluster {
 
 void transfer(Wire& wire, TaskStep& each) {
@@ -26,7 +32,7 @@ void transfer(Wire& wire, Stage& stage) {
   graph::Project& project = around.project;
   wire(around.name, around.file, around.kettle_behaviour, around.step_names, around.variables,
        around.working_folder, around.hadoop, around.environment, around.memory, around.batch_rows);
-  wire(project.zone, project.locale, project.charset, project.line_end);
+  wire(project.zone, project.locale, project.charset, project.line_end, project.path_maps);
   wire(stage.steps, stage.hops);
 }
 

@@ -64,7 +64,7 @@ struct TaskSurroundings {
   bool kettle_behaviour = false;
   /// Every step of the transformation, since options may name any.
   std::vector<std::string> step_names;
-  /// Only the zone, the locale, the character set and the line end.
+  /// Only the zone, the locale, the character set, the line end and the path maps.
   graph::Project project;
   Variables::Map variables;
   std::string working_folder;
@@ -121,6 +121,11 @@ struct TaskReport {
   std::vector<std::pair<std::string, std::string>> result_files;
   std::vector<std::pair<std::string, std::string>> warnings;
 };
+
+/// Whether PostgreSQL's or MySQL's client library obeys the environment variable.
+inline bool is_client_setting(std::string_view name) {
+  return name.starts_with("PG") || name.starts_with("MYSQL_");
+}
 
 void transfer(Wire& wire, Stage& stage);
 void transfer(Wire& wire, Task& task);

@@ -42,6 +42,10 @@ class StagePlanner {
   StagePlan plan() {
     for (size_t step = 0; step < plan_.steps.size(); ++step)
       made_.steps.push_back(partitioning_of(step));
+    if (std::ranges::count(made_.steps, Kind::StopsSources, &Partitioning::kind) > 0) {
+      std::ranges::fill(made_.steps,
+                        Partitioning::single("a step stops the sources by the rows that it sees"));
+    }
     if (settings_.partitions == 0) keep_what_is_not_worth_moving();
     stage_of_.resize(plan_.steps.size());
     for (size_t step = 0; step < plan_.steps.size(); ++step) {
@@ -62,14 +66,14 @@ class StagePlanner {
     const auto is_endless = [&](size_t hop) {
       return made_.steps[plan_.hops[hop].from].kind == Kind::Endless;
     };
-    if (std::ranges::any_of(step.inputs, is_endless))
-      return {.kind = Kind::Endless, .why = "its rows may never end"};
     try {
       const BeforeTheRun scope = scope_of(step);
       Partitioning how{step.type->row_wise ? Kind::RowWise : Kind::Single};
       if (step.type->partitioning) how = step.type->partitioning(step.options.get(), scope);
-      if (how.kind == Kind::Endless)
+      if (how.kind == Kind::StopsSources) return how;
+      if (how.kind == Kind::Endless || std::ranges::any_of(step.inputs, is_endless)) {
         return {.kind = Kind::Endless, .why = "its rows may never end"};
+      }
       if (how.kind == Kind::Single)
         return Partitioning::single(how.why.empty() ? why_undeclared(*step.type) : how.why);
       std::string why(hindrance_in_graph(step, how));
@@ -196,13 +200,22 @@ class StagePlanner {
 
   void place(size_t step) {
     const bool follows = is_narrow(made_.steps[step].kind) && made_.in_tasks(main_input_of(step));
-    if (follows && !would_wait_for_itself(step, stage_of_[main_input_of(step)])) {
+    if (follows && !would_write_again(step) &&
+        !would_wait_for_itself(step, stage_of_[main_input_of(step)])) {
       stage_of_[step] = stage_of_[main_input_of(step)];
     } else {
       stage_of_[step] = made_.stages.size();
       made_.stages.emplace_back();
     }
     made_.stages[stage_of_[step]].push_back(step);
+  }
+
+  /// Spark runs a stage again when the rows that it handed on are lost, and by then its attempts
+  /// have no folder. So a stage that writes hands none on.
+  bool would_write_again(size_t step) const {
+    if (made_.steps[step].kind != Kind::Writes) return false;
+    const auto branches = [&](size_t each) { return plan_.steps[each].outputs.size() > 1; };
+    return std::ranges::any_of(made_.stages[stage_of_[main_input_of(step)]], branches);
   }
 
   /// A stage starts once all its info streams have ended, so none of them may need its rows.

@@ -8,7 +8,7 @@ namespace decant::cluster {
 
 /// Where each step of a transformation runs.
 struct StagePlan {
-  /// For each step of the plan. One that the driver runs is Single or Endless, and says why.
+  /// For each step of the plan. One that the driver runs says why.
   std::vector<Partitioning> steps;
   /// The steps of each stage. The first reads a source or what others gave, and each of the rest
   /// takes its rows from an earlier one in the same task.

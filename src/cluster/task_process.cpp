@@ -41,6 +41,10 @@ void send(int64_t kind, std::string_view bytes) {
 
 void take_over(const TaskSurroundings& around) {
   files::hdfs::Settings::take_over(around.hadoop);
+  const Variables own = Variables().over_environment();
+  for (const auto& [name, value] : own.all()) {
+    if (is_client_setting(name)) ::unsetenv(name.c_str());
+  }
   for (const auto& [name, value] : around.environment) ::setenv(name.c_str(), value.c_str(), 1);
   // Where the driver's folder is missing, a relative path is found not to be shared.
   std::ignore = ::chdir(around.working_folder.c_str());

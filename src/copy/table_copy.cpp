@@ -8,11 +8,10 @@
 #include "engine/spreader.h"
 #include "engine/transformation_run.h"
 #include "sdk/step.h"
+#include "values/exact_conventions.h"
 
 namespace decant::copy {
 namespace {
-
-const Conventions kExact{.kettle = false, .empty_is_null = false};
 
 size_t column_index(const Schema& fields, const std::string& name, std::string_view role) {
   if (const auto index = fields.find(name)) return *index;
@@ -125,7 +124,7 @@ state::IncrementalSource incremental_source(CopyPlan& plan, const TableSpec& tab
   const SchemaPtr fields = shape.schema();
   const db::ColumnInfo& cursor = shape.columns[column_index(*fields, table.cursor, "cursor")];
   state::IncrementalSource source{.address = *plan.source->address(),
-                                  .conventions = kExact,
+                                  .conventions = exact_conventions(),
                                   .select = plan.source->select(table, shape),
                                   .fields = fields,
                                   .table = plan.source->table_name(table),
@@ -141,7 +140,8 @@ state::IncrementalSource incremental_source(CopyPlan& plan, const TableSpec& tab
     from.read_where(database, table, shape, condition, receive);
   };
   source.keys_are_unique = !source.keys.empty() && source.keys == shape.primary_key;
-  const bool is_time = state::Cursor(*fields, cursor.name, source.address, kExact).is_time();
+  const bool is_time =
+      state::Cursor(*fields, cursor.name, source.address, exact_conventions()).is_time();
   source.merges =
       table.mode == Mode::Merge ||
       (table.mode != Mode::Append && (!table.keys.empty() || (is_time && !source.keys.empty())));

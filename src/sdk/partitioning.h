@@ -22,14 +22,15 @@ struct PartFile {
 /// driver and each task make their own, from options that outlive it.
 struct Partitioning {
   enum class Kind {
-    Single,      ///< The driver runs it on every row, in order.
-    Endless,     ///< The same, and its rows may never end, so no later step can wait for them all.
-    RowWise,     ///< Any share of the rows will do. Each gets the whole of an info stream.
-    ByKey,       ///< Rows with equal keys go to one task, in order.
-    Sorts,       ///< Each task gets a range of the keys.
-    InKeyOrder,  ///< It looks at adjacent rows, so it takes a range if they are sorted, or all.
-    Reads,       ///< A source that can be cut into parts.
-    Writes,      ///< A file output that can write a part in each task.
+    Single,   ///< The driver runs it on every row, in order.
+    Endless,  ///< The same, and its rows may never end, so no later step can wait for them all.
+    StopsSources,  ///< The same, and it ends the run's input when it sees fit, so no step may wait.
+    RowWise,       ///< Any share of the rows will do. Each gets the whole of an info stream.
+    ByKey,         ///< Rows with equal keys go to one task, in order.
+    Sorts,         ///< Each task gets a range of the keys.
+    InKeyOrder,    ///< It looks at adjacent rows, so it takes a range if they are sorted, or all.
+    Reads,         ///< A source that can be cut into parts.
+    Writes,        ///< A file output that can write a part in each task.
   };
   using Binder = std::function<Bound(BindContext&)>;
 

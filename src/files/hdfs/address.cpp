@@ -1,7 +1,6 @@
 #include "files/hdfs/address.h"
 
 #include <netdb.h>
-#include <pwd.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include <set>
 
 #include "base/diagnostic.h"
+#include "base/environment.h"
 #include "base/percent.h"
 #include "base/secrets.h"
 #include "net/link.h"
@@ -143,13 +143,8 @@ std::string Address::origin() const {
 }
 
 std::string default_user() {
-  const char* named = std::getenv("HADOOP_USER_NAME");
-  if (named != nullptr && *named != '\0') return named;
-  passwd entry{};
-  passwd* found = nullptr;
-  std::array<char, 16384> texts{};
-  ::getpwuid_r(::geteuid(), &entry, texts.data(), texts.size(), &found);
-  return found != nullptr ? found->pw_name : "";
+  const std::string named = environment_value("HADOOP_USER_NAME");
+  return named.empty() ? login_name() : named;
 }
 
 Cluster locate(const Address& address, const Settings& settings) {

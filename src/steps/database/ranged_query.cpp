@@ -4,6 +4,7 @@
 
 #include "db/address_wire.h"
 #include "db/rows/table_ranges.h"
+#include "db/session.h"
 #include "files/regex.h"
 
 namespace decant {
@@ -69,6 +70,12 @@ std::string hindrance(const DatabaseUse& use, const Scope& scope) {
   return "its query does more than pick columns and rows of one table";
 }
 
+/// An index, or a table's partitions, would give the rows another order, which steps may rely on.
+bool follows_the_pages(db::Database& database, const std::string& sql) {
+  db::keep_row_order(database);
+  return db::texts_of(*database.query("EXPLAIN " + sql)).at(0).at(0).starts_with("Seq Scan");
+}
+
 std::vector<std::string> cut(const DatabaseUse& use, StepContext& context,
                              const Portions& portions) {
   Range range{context.address(use.connection)};
@@ -81,9 +88,12 @@ std::vector<std::string> cut(const DatabaseUse& use, StepContext& context,
   // A task may be run again at any time, when its executor is lost.
   context.share_in_run("the snapshot of " + context.name(), holder);
 
-  std::vector<std::string> pages = db::page_ranges(
-      *holder, {query.table}, [&](uint64_t bytes) { return portions.count_for(bytes); });
-  if (pages.empty()) pages = {"true"};
+  range.sql = query.select + (query.condition.empty() ? "" : " WHERE " + query.condition);
+  const auto count_for = [&](uint64_t bytes) { return portions.count_for(bytes); };
+  const auto pages = follows_the_pages(*holder, range.sql)
+                         ? db::page_ranges(*holder, {query.table}, count_for)
+                         : std::vector<std::string>();
+  if (pages.empty()) return {to_wire(range)};
   std::vector<std::string> parts;
   for (const std::string& some : pages) {
     range.sql = message("{} WHERE {}", query.select, some);

@@ -179,7 +179,11 @@ std::vector<std::string> divide_files(const std::vector<files::FileInfo>& found,
         task.parts.clear();
         bytes = 0;
       }
-      task.parts.push_back(part);
+      if (task.parts.empty() || part.is_first()) {
+        task.parts.push_back(part);
+      } else {
+        task.parts.back().end = part.end;
+      }
       bytes += size;
     }
   }

@@ -113,7 +113,8 @@ class ReadCsv : public Step {
     if (kettle_ && dialect_.quote == dialect_.separator) dialect_.quote.clear();
     check_separator(dialect_);
     if (task) {
-      part_ = task->parts.at(0);
+      if (task->parts.size() != 1) throw std::logic_error("a task has several parts of one file");
+      part_ = task->parts[0];
       path_ = part_->file.path;
       if (csv.fields.empty() && !task->fields.empty()) {
         set_fields(std::move(task->fields), context);

@@ -2,6 +2,7 @@
 
 #include "base/ordered_work.h"
 #include "files/file_system.h"
+#include "files/paths.h"
 #include "files/text/text_writer.h"
 #include "sdk/named_cluster.h"
 #include "sdk/partitioning.h"
@@ -292,7 +293,11 @@ Partitioning partitioning(const WriteTextOptions& text, const Scope& scope) {
       .kind = Partitioning::Kind::Writes,
       .folder =
           [&](const BindContext& context) {
-            return OutputFiles(text, "", context).name_of(path_of(text, context)).path;
+            std::string path = OutputFiles(text, "", context).name_of(path_of(text, context)).path;
+            if (!text.create_folder && !files::file_system_of(path).info(files::parent_of(path))) {
+              throw Error("io", "there is no folder {}", files::parent_of(path));
+            }
+            return path;
           },
       .write_part = [&](BindContext& context,
                         const PartFile& part) { return bind_to(text, part.path, context); },

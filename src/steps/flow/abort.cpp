@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
-#include "sdk/step.h"
+#include "sdk/partitioning.h"
 #include "sdk/whole_number.h"
 #include "steps/flow/row_printer.h"
 
@@ -88,6 +88,11 @@ Bound bind(const AbortOptions& options, BindContext& context) {
   return {context.input(), std::make_unique<Abort>(options)};
 }
 
+Partitioning partitioning(const AbortOptions& abort, const Scope& /*scope*/) {
+  if (abort.mode == Mode::StopSources) return {Partitioning::Kind::StopsSources};
+  return Partitioning::single("it ends the whole run");
+}
+
 void describe(StepSpec<AbortOptions>& step) {
   step.name = "abort";
   step.kettle = "Abort";
@@ -97,6 +102,7 @@ void describe(StepSpec<AbortOptions>& step) {
   step.any_fields = true;
   step.aborts = true;
   step.implement(declare, bind);
+  step.partitioned_by(partitioning);
 }
 
 const bool registered = register_step(describe);
