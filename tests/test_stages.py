@@ -157,7 +157,7 @@ def test_tasks_round_and_map_paths_as_the_driver_does(decant):
 
 def test_a_rejected_row_is_counted_among_all(decant):
     decant.write("in.csv", "n\n" + "1\n" * 1233 + "x\n" + "1\n" * 99)
-    rule = {"validate": {"rules": [{"field": "n", "allowed": ["1"]}]}}
+    rule = {"validate": [{"field": "n", "allowed": ["1"]}]}
     steps = [{"read_csv": {"file": "in.csv", "fields": ["n"]}}, rule]
     assert "in the step's row 1,234" in decant.run({"steps": steps}, *STAGED, status=1).log
 

@@ -1,13 +1,12 @@
 #include "engine/run_log.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <random>
 #include <utility>
 
 #include "base/cancellation.h"
+#include "base/environment.h"
 #include "db/rows/attempt.h"
 #include "engine/date_range.h"
 #include "values/calendar.h"
@@ -43,12 +42,6 @@ std::string new_channel() {
     if (digit == 'x') digit = "0123456789abcdef"[dice() % 16];
   }
   return id;
-}
-
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
 }
 
 /// As Kettle fills the log field: the last lines, and then the status.
