@@ -30,12 +30,14 @@ def assert_streams(decant, steps):
 
 
 @pytest.mark.parametrize(("start", "between", "end"), [("", "\n", ""), ("[", ",", "]")])
+@pytest.mark.memory
 def test_large_json_streams(decant, start, between, end):
     write_large(decant.folder / "in.json", start, '{"id": %d, "text": "%s"}', between, end)
     steps = [{"read_json": "in.json"}, {"read_json": {"files": "in.json", "fields": TYPED}}]
     assert_streams(decant, [(step, RECORDS) for step in steps])
 
 
+@pytest.mark.memory
 def test_large_xml_streams(decant):
     write_large(decant.folder / "in.xml", "<a>", '<b id="%d"><text>%s</text></b>', "\n", "</a>")
     pruned = {"files": "in.xml", "records": "//text", "prune": "/a/b"}
