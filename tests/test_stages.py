@@ -258,7 +258,7 @@ def test_parquet_parts_agree_on_their_types(decant):
 @pytest.fixture
 def orders(postgres):
     postgres(
-        "CREATE TABLE orders AS SELECT n AS id, md5(n::text) AS code FROM generate_series(1, 9000) n"
+        "CREATE TABLE orders AS SELECT n AS id, md5(n::text) code FROM generate_series(1, 9000) n"
     )
     # That drops the empty pages at its end.
     postgres("VACUUM orders")
@@ -312,7 +312,8 @@ def test_explain_tells_the_stages_and_why_and_runs_nothing(decant):
         "  Stage 3",
         "    group: shuffle by shop, after partial results where those are exact",
         "  Stage 4",
-        '    write_text: each task writes a part in a folder; the driver sends the rows of "sequence"',
+        "    write_text: each task writes a part in a folder; "
+        'the driver sends the rows of "sequence"',
         "  In a single task, on the driver",
         "    sequence: it may depend on the order of all rows",
     ]

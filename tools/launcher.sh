@@ -12,7 +12,7 @@ classes=$(mktemp -d)
 trap 'rm -r "$classes"' EXIT
 # For Java 8, which many clusters with Spark 3 still run.
 "$prefix/bin/javac" --release 8 -proc:none -Xlint:all,-options,-path,-classfile -Werror -d "$classes" \
-  -cp "$(echo "$prefix"/lib/python3.11/site-packages/pyspark/jars)/*" spark/src/decant/*.java
+  -cp "$prefix/lib/python3.11/site-packages/pyspark/jars/*" spark/src/decant/*.java
 mkdir -p "$1"
 "$prefix/bin/jar" --create --file "$jar.part" --main-class decant.Launcher -C "$classes" .
 mv "$jar.part" "$jar"

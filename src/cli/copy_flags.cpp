@@ -4,8 +4,10 @@
 #include <filesystem>
 
 #include "base/duration.h"
+#include "base/environment.h"
 #include "base/secrets.h"
 #include "cli/project_flags.h"
+#include "copy/files/file_place.h"
 #include "copy/place.h"
 #include "copy/spec_words.h"
 #include "copy/spec_yaml.h"
@@ -54,12 +56,29 @@ CopySpec read_spec_file(const std::string& path) {
 
 /// The rows of a query that goes to one file need no other name.
 std::string name_from_file(const std::string& target) {
-  const std::string extension = to_lower(fs::path(target).extension().string());
   const bool is_path = target.find(':') == std::string::npos || files::is_remote(target);
-  for (const char* known : {".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx"}) {
-    if (extension == known && is_path) return file_stem(target);
+  return is_path && copy::format_by_name(target) != copy::FileFormat::Unset ? copy::stem_of(target)
+                                                                            : "";
+}
+
+/// A misspelt name would leave the copy writing to the database that it was to be kept from.
+void check_moved_connections(const CopyJob& job, const Arguments& arguments) {
+  if (!arguments.has("--connection")) return;
+  const graph::Project project = job.project();
+  std::vector<std::string> names = {
+      project.variables.resolve(job.spec.source), project.variables.resolve(job.spec.target),
+      arguments.value("--metastore").value_or(environment_value("DECANT_METASTORE"))};
+  CopyJob unmoved = job;
+  unmoved.connections.clear();
+  for (const graph::Connection& connection : unmoved.project().connections)
+    names.push_back(connection.name);
+  std::erase_if(names, [](const std::string& name) { return name.find(':') != std::string::npos; });
+  for (const auto& [name, url] : arguments.assignments("--connection")) {
+    if (std::ranges::any_of(names, [&](auto& each) { return equals_ignoring_case(each, name); }))
+      continue;
+    throw usage_error(message("this copy has no connection \"{}\"", name))
+        .help(did_you_mean(name, names));
   }
-  return {};
 }
 
 void read_tables(CopySpec& spec, const Arguments& arguments) {
@@ -215,6 +234,7 @@ void override_job(CopyJob& job, const Arguments& arguments) {
                                 ? url
                                 : copy::anchored(url, fs::current_path(), job.project());
   }
+  check_moved_connections(job, arguments);
 }
 
 CopyJob job_from(const Arguments& arguments) {

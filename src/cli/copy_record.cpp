@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "base/secrets.h"
+#include "cli/project_flags.h"
 #include "cli/spark_flags.h"
 #include "cli/table.h"
 #include "copy/spec_words.h"
@@ -75,7 +76,7 @@ CopyRecord::CopyRecord(const Arguments& arguments, Log log)
       prints_json_(arguments.has("--json")),
       log_(std::move(log)),
       run_{.started = to_iso_8601({now().seconds})} {
-  if (const auto path = arguments.value("--report")) report_.emplace(*path);
+  if (arguments.has("--report")) report_.emplace(output_path(arguments, "--report"));
 }
 
 void CopyRecord::keep_in(state::Metastore& metastore, const std::string& job) {

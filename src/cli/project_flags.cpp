@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "documents/document.h"
 #include "documents/project_file.h"
 #include "engine/surroundings.h"
 
@@ -34,6 +35,15 @@ db::Address address_in(const graph::Project& project, const std::string& connect
                      .document = &none,
                      .variables = project.variables.over_environment()})
       .address(connection);
+}
+
+std::string output_path(const Arguments& arguments, std::string_view flag) {
+  std::string path = *arguments.value(flag);
+  const std::string lower = to_lower(path);
+  if (lower.ends_with(".ktr") || lower.ends_with(".kjb") || syntax_of(path) == Syntax::Yaml) {
+    throw usage_error(message("{} writes JSON, which would replace {}", flag, path));
+  }
+  return path;
 }
 
 size_t parse_size(std::string_view text) {

@@ -19,6 +19,9 @@ inline constexpr Flag kMemoryFlag{"--memory", "SIZE",
 inline constexpr Flag kLevelFlag{"--level", "LEVEL",
                                  "Nothing, Error, Minimal, Basic, Detailed, Debug or Rowlevel"};
 
+/// The file that a flag names for JSON. Refuses a slip such as `--report load.ktr`.
+std::string output_path(const Arguments& arguments, std::string_view flag);
+
 /// Takes "64K", "512M", "2GB" and plain bytes.
 size_t parse_size(std::string_view text);
 

@@ -51,16 +51,6 @@ void check_moved_connections(const Arguments& arguments, const graph::Project& p
   }
 }
 
-/// Refuses a slip such as `--report load.ktr`.
-std::string output_path(const Arguments& arguments, std::string_view flag) {
-  std::string path = *arguments.value(flag);
-  const std::string lower = to_lower(path);
-  if (lower.ends_with(".ktr") || lower.ends_with(".kjb") || syntax_of(path) == Syntax::Yaml) {
-    throw usage_error(message("{} writes JSON, which would replace {}", flag, path));
-  }
-  return path;
-}
-
 Status report(const std::vector<trial::Finding>& findings) {
   for (const trial::Finding& finding : findings) print(without_secrets(trial::describe(finding)));
   if (findings.empty()) print("It would write to no table and no file.\n");

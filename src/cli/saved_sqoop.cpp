@@ -4,6 +4,7 @@
 #include "cli/copy_record.h"
 #include "cli/interrupt.h"
 #include "cli/project_flags.h"
+#include "cli/spark_flags.h"
 #include "cli/table.h"
 #include "sqoop/connection.h"
 #include "sqoop/hadoop.h"
@@ -25,6 +26,7 @@ struct Surroundings {
                 .print = print,
                 .tell = tell,
                 .verbose = log_level_of(arguments) > LogLevel::Basic} {
+    use_cluster_for_old_tool(*runtime, arguments);
     if (log_level_of(arguments) < LogLevel::Basic) session.tell = [](std::string_view) {};
   }
 

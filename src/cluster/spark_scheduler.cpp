@@ -7,6 +7,7 @@
 #include "cluster/pipe.h"
 #include "cluster/scheduler.h"
 #include "cluster/spark_submit.h"
+#include "files/volume.h"
 
 namespace decant::cluster {
 
@@ -80,7 +81,9 @@ class SparkScheduler final : public Scheduler {
     return frames;
   }
 
-  void release(std::vector<Id> made) noexcept override { forget(ask(Request::Release, made)); }
+  void release(std::vector<Id> made) noexcept override {
+    files::quietly([&] { forget(ask(Request::Release, made)); });
+  }
 
  private:
   template <typename... Values>

@@ -130,12 +130,14 @@ CopyPlan plan_copy(const CopySpec& spec, const CopyContext& context) {
       context.log, context.stop};
   const Place from = place_of(spec.source, End::Source, context);
   const Place to = place_of(spec.target, End::Target, context);
+  if (from.address && !spec.csv.types.empty()) {
+    throw Error("usage", "--type is for files, whose types are inferred")
+        .help("CAST the column in --query");
+  }
   CopyPlan plan{
       .spec = spec, .source = source_at(from, settings), .target = target_at(to, settings)};
 
   std::vector<TableSpec> wishes = spec.tables;
-  if (!spec.defaults.query.empty())
-    wishes.push_back({.name = spec.defaults.name, .query = spec.defaults.query});
   if (!spec.control_table.empty()) {
     for (TableSpec& listed : read_control_table(spec.control_table, plan, context.stop))
       wishes.push_back(std::move(listed));

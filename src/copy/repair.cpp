@@ -27,7 +27,7 @@ Repair::Repair(CopyPlan& plan, TableSpec table, const Verdict& verdict, const Sc
   table_.mode = verdict.has_key ? Mode::Merge : Mode::Append;
 }
 
-std::optional<Error> Repair::obstacle_to(Fault fault, const KeyGroup& group,
+std::optional<Error> Repair::obstacle_to(DifferenceKind fault, const KeyGroup& group,
                                          bool key_has_null) const {
   if (table_.keys.empty()) {
     return Error("no_key", "a repair needs a key, and there is no primary key")
@@ -38,7 +38,7 @@ std::optional<Error> Repair::obstacle_to(Fault fault, const KeyGroup& group,
                  key_has_null ? "a key is NULL" : "the source repeats a key")
         .help("choose another --key, or copy the table again with --mode replace");
   }
-  if (fault == Fault::Repeated && target_.has_others && !table_.columns.empty()) {
+  if (fault == DifferenceKind::Repeated && target_.has_others && !table_.columns.empty()) {
     return Error("bad_key",
                  "nothing was repaired, since a repeated key's row would lose the columns that are "
                  "not compared")
@@ -47,10 +47,10 @@ std::optional<Error> Repair::obstacle_to(Fault fault, const KeyGroup& group,
   return std::nullopt;
 }
 
-void Repair::note(Fault fault, const KeyGroup& group, bool key_has_null) {
+void Repair::note(DifferenceKind fault, const KeyGroup& group, bool key_has_null) {
   if (!obstacle_) obstacle_ = obstacle_to(fault, group, key_has_null);
   if (obstacle_) return;
-  if (group.target && fault != Fault::Changed) {
+  if (group.target && fault != DifferenceKind::Changed) {
     keys_to_remove_.append(*group.target, 0, target_.keys.size());
     keys_to_remove_.end_row();
   }

@@ -30,12 +30,13 @@ class Repair {
   Repair(CopyPlan& plan, TableSpec table, const Verdict& verdict, const Schema& source,
          TargetFields target, const CopyContext& context);
 
-  void note(Fault fault, const KeyGroup& group, bool key_has_null);
+  void note(DifferenceKind fault, const KeyGroup& group, bool key_has_null);
   /// Throws, and changes nothing, if one of the differences cannot be mended.
   void commit();
 
  private:
-  std::optional<Error> obstacle_to(Fault fault, const KeyGroup& group, bool key_has_null) const;
+  std::optional<Error> obstacle_to(DifferenceKind fault, const KeyGroup& group,
+                                   bool key_has_null) const;
 
   CopyPlan& plan_;
   /// As a merge by the verdict's key.

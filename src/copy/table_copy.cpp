@@ -59,6 +59,20 @@ bool shares_null_cursors(CopyPlan& plan, const TableSpec& table,
   return found;
 }
 
+/// After a full copy, an earlier position no longer says which rows the target holds, and an append
+/// from there would double some.
+std::optional<state::StoredPosition> position_to_clear(CopyPlan& plan, const TableSpec& table) {
+  if (plan.source->address() == nullptr) return std::nullopt;
+  try {
+    state::StoredPosition stored = stored_position(plan, table);
+    if (!stored.text.empty()) return stored;
+  } catch (const Error& error) {
+    // Otherwise the target keeps no positions, or none that this user could go on from.
+    if (error.code() == "connection") throw;
+  }
+  return std::nullopt;
+}
+
 class Write : public Step {
  public:
   explicit Write(std::function<void(const Batch&)> write) : write_(std::move(write)) {}
@@ -185,6 +199,8 @@ TableCopy::TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started)
   } else if (table.mode == Mode::Unset) {
     load_.mode = Mode::Append;
     load_.must_be_empty = true;
+  } else if (table.mode == Mode::Replace) {
+    load_.position = position_to_clear(plan, table);
   }
   if (load_.mode == Mode::Merge && load_.keys.empty()) {
     throw Error("no_key", "a merge needs a key, and there is no primary key")

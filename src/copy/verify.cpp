@@ -183,7 +183,7 @@ class TableVerification {
         group.target = target;
       if (group.source) group.in_source = source.pass(group.source->key());
       if (group.target) group.in_target = target.pass(group.target->key());
-      const std::optional<Fault> fault = fault_of(group);
+      const std::optional<DifferenceKind> fault = fault_of(group);
       if (!fault) continue;
 
       const auto kind = static_cast<size_t>(*fault);
@@ -192,8 +192,8 @@ class TableVerification {
                                                     std::min(group.in_source, group.in_target);
       comparison.counts[kind] += count;
       if (listed[kind]++ < options_.limit) comparison.listed.push_back(difference(*fault, group));
-      const bool may_be_due =
-          options_.repair && *fault != Fault::Extra && (!verdict_.has_key || group.in_source == 1);
+      const bool may_be_due = options_.repair && *fault != DifferenceKind::Extra &&
+                              (!verdict_.has_key || group.in_source == 1);
       if (may_be_due && !due_rows_) due_rows_.emplace(sorted({next_append_}, source_columns(), {}));
       if (may_be_due && !due) due.emplace(*due_rows_);
       if (may_be_due && due->pass(group.source->key()) >= count) {
@@ -204,12 +204,12 @@ class TableVerification {
     }
   }
 
-  std::optional<Fault> fault_of(const KeyGroup& group) const {
+  std::optional<DifferenceKind> fault_of(const KeyGroup& group) const {
     if (verdict_.has_key && group.in_source > 0 && std::max(group.in_source, group.in_target) > 1)
-      return Fault::Repeated;
+      return DifferenceKind::Repeated;
     if (group.in_source != group.in_target)
-      return group.in_source > group.in_target ? Fault::Missing : Fault::Extra;
-    if (group.source->values() != group.target->values()) return Fault::Changed;
+      return group.in_source > group.in_target ? DifferenceKind::Missing : DifferenceKind::Extra;
+    if (group.source->values() != group.target->values()) return DifferenceKind::Changed;
     return std::nullopt;
   }
 
@@ -222,9 +222,9 @@ class TableVerification {
     return key;
   }
 
-  Difference difference(Fault fault, const KeyGroup& group) const {
+  Difference difference(DifferenceKind fault, const KeyGroup& group) const {
     Difference difference{fault, key_of(group), {}, group.in_source, group.in_target};
-    if (fault != Fault::Changed) return difference;
+    if (fault != DifferenceKind::Changed) return difference;
     for (const size_t column : differing_columns(group.source->values(), group.target->values())) {
       difference.columns.push_back((*fields_)[column].name);
     }

@@ -6,10 +6,10 @@
 
 namespace decant::copy {
 
-enum class Fault { Missing, Extra, Changed, Repeated };
+enum class DifferenceKind { Missing, Extra, Changed, Repeated };
 
 struct Difference {
-  Fault fault = Fault::Missing;
+  DifferenceKind fault = DifferenceKind::Missing;
   /// The whole row, where there is no key.
   std::vector<Value> key;
   /// Those that differ, in a changed row.
@@ -24,7 +24,7 @@ struct Comparison {
   uint64_t target_rows = 0;
   bool lacks_table = false;
   std::vector<std::string> lacked_columns;
-  /// By Fault: how many keys have it or, where there is no key, how many rows.
+  /// By DifferenceKind: how many keys have it or, where there is no key, how many rows.
   std::array<uint64_t, 4> counts{};
   /// How many of those a repair leaves alone, since the next incremental run will append them.
   uint64_t due = 0;

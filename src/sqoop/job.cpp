@@ -43,7 +43,8 @@ Metastore open_metastore(const CommandLine& line, const Session& session) {
 /// So that the job means the same in whatever folder a scheduler starts it.
 void anchor_paths(CommandLine& job, const graph::Project& project) {
   const bool uses_default_folder = job.tool.starts_with("import") && !job.has("target-dir") &&
-                                   !job.has("warehouse-dir") && !job.has("hbase-table");
+                                   !job.has("warehouse-dir") && !job.has("hbase-table") &&
+                                   !job.has("hcatalog-table");
   if (uses_default_folder) job.flags["warehouse-dir"] = ".";
   for (const char* flag :
        {"target-dir", "warehouse-dir", "export-dir", "new-data", "onto", "password-file"}) {

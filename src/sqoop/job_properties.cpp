@@ -198,6 +198,7 @@ Values properties_of(const CommandLine& line) {
   if (line.text("incremental") == "append") properties["hdfs.append.dir"] = "true";
   if (line.has("connect"))
     properties["db.connect.string"] = db::strip_passwords(line.text("connect")).url;
+  if (line.has("hs2-url")) properties["hs2.url"] = db::strip_passwords(line.text("hs2-url")).url;
   if (line.has("password")) properties["db.password"] = "********";
   return properties;
 }

@@ -140,7 +140,7 @@ std::optional<int64_t> NumberPattern::parse_integer(std::string_view text, bool 
 
 std::optional<double> NumberPattern::parse_number(std::string_view text, bool lenient) const {
   if (plain_affixes_) {
-    if (const auto quick = read_short_number(text, symbols_.decimal[0])) return *quick;
+    if (const auto quick = read_short_number(text, symbols_.decimal[0])) return quick;
     if (reads_plain_numbers() && is_plain_decimal(text)) return decimal_to_number(text);
   }
   if (lenient ? text.starts_with(kJavaNaN) : text == kJavaNaN) return std::nan("");

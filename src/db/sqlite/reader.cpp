@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "db/settings.h"
+#include "db/sql_text.h"
 #include "db/sqlite/connection.h"
 #include "spill/spill_file.h"
 
@@ -167,6 +168,11 @@ class RowReader final : public OpenReader {
     if (type == SQLITE_INTEGER) return append_integer(sqlite3_value_int64(value), cell, column);
     if (type == SQLITE_FLOAT) return append_real(sqlite3_value_double(value), cell, column);
     const std::string_view text = bytes_of(value);
+    if (column.type() == Type::Date && !connection_.conventions().kettle) {
+      if (const auto time = parse_sql_time(text); time && time->wall.nanos % 1'000'000 != 0) {
+        throw cell.bad_value(text, "is finer than the milliseconds of a date");
+      }
+    }
     if (column.type() != Type::Boolean) return cell.append_text(text, column);
     const std::string word = " " + to_lower(text) + " ";
     const bool is_true = std::string_view(" 1 t true y yes ").find(word) != std::string_view::npos;
