@@ -45,6 +45,8 @@ Check comparison_check(Test test, Field left, const Field& right, const Conventi
     return [converter, check = comparison_check(test, left, right, conventions)](
                const Column& one, const Column& two) { return check(converter.convert(one), two); };
   }
+  // Kettle compares as an earlier sort did, which may have ignored letter case.
+  if (!conventions.kettle) left.ordering = {};
   left.ordering.descending = false;
   const bool below = test == Test::Less || test == Test::LessOrEqual;
   const bool above = test == Test::Greater || test == Test::GreaterOrEqual;

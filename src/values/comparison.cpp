@@ -16,8 +16,9 @@ int order_of(const T& left, const T& right) {
   return (right < left) - (left < right);
 }
 
-/// An integer in the order of Java's doubles: -0 below 0, and NaN above all.
-int64_t rank_of(double number) {
+/// An integer in the order of the doubles, with NaN above all. Only to Kettle is -0 below 0.
+int64_t rank_of(double number, bool kettle) {
+  if (number == 0 && !kettle) return 0;
   if (std::isnan(number)) return std::numeric_limits<int64_t>::max();
   const auto bits = std::bit_cast<int64_t>(number);
   return bits < 0 ? bits ^ std::numeric_limits<int64_t>::max() : bits;
@@ -76,7 +77,7 @@ struct Comparer::Plan {
         return use([&](size_t i, size_t j) { return texts.compare(left.text(i), right.text(j)); });
       case Type::Number:
         return use([&](size_t i, size_t j) {
-          return order_of(rank_of(left.number(i)), rank_of(right.number(j)));
+          return order_of(rank_of(left.number(i), kettle), rank_of(right.number(j), kettle));
         });
       case Type::BigNumber:
         return use(
@@ -107,6 +108,7 @@ struct Comparer::Plan {
 
   Type type;
   int direction;
+  bool kettle;
   bool empty_is_null;
   TextOrder texts;
   std::optional<Converter> convert_left;
@@ -116,6 +118,7 @@ struct Comparer::Plan {
 Comparer::Plan::Plan(const Field& left, const Field& right, const Conventions& conventions)
     : type(common_type(left.type, right.type, conventions)),
       direction(left.ordering.descending ? -1 : 1),
+      kettle(conventions.kettle),
       empty_is_null(conventions.empty_is_null && type == Type::String),
       texts(left, conventions) {
   if (left.type != type) convert_left.emplace(left, type, conventions);
@@ -167,6 +170,7 @@ struct KeyEncoder::Plan {
 
     Type type;
     bool descending;
+    bool kettle;
     bool empty_is_null;
     TextOrder texts;
   };
@@ -184,7 +188,7 @@ void KeyEncoder::Plan::Key::append(const Column& column, size_t row, Bytes& out)
     case Type::Date:
       return append_ordered(column.integer(row), out);
     case Type::Number:
-      return append_ordered(rank_of(column.number(row)), out);
+      return append_ordered(rank_of(column.number(row), kettle), out);
     case Type::BigNumber:
       return append_decimal_key(column.text(row), out);
     case Type::Timestamp:
@@ -202,7 +206,7 @@ void KeyEncoder::Plan::Key::append(const Column& column, size_t row, Bytes& out)
 KeyEncoder::KeyEncoder(std::span<const Field> keys, const Conventions& conventions) {
   auto plan = std::make_shared<Plan>();
   for (const Field& field : keys) {
-    plan->keys.push_back({field.type, field.ordering.descending,
+    plan->keys.push_back({field.type, field.ordering.descending, conventions.kettle,
                           conventions.empty_is_null && field.type == Type::String,
                           TextOrder(field, conventions)});
   }

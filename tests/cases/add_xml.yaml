@@ -22,3 +22,17 @@
   expect:
     select:
       - ['<?xml version="1.0" encoding="UTF-8" standalone="no"?><r b="-" z="x"><n a="x">1,234</n>x<b/></r>']
+
+- case: an attribute is left out with its element
+  steps:
+    - rows: {fields: [id, price, unit], data: [[a, "5", kg], [b, null, g]]}
+    - add_xml: {fields: [{name: id, kind: attribute}, price, {name: unit, element: id, kind: attribute, of: price}]}
+    - select: [xml]
+  expect:
+    select: [['<row id="a"><price id="kg">5</price></row>'], ['<row id="b"/>']]
+
+- case: refuses an attribute of no earlier element
+  steps:
+    - rows: {fields: [price, unit], data: [["5", kg]]}
+    - add_xml: {fields: [{name: unit, kind: attribute, of: price}, price]}
+  error: [price, no earlier element]

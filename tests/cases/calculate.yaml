@@ -271,3 +271,19 @@
     - rows: {fields: {name: n, type: integer}, data: [1]}
     - calculate: [{name: sum, function: add, a: n}]
   error: the function add needs a field as "b"
+
+- case: refuses an argument that the function does not use
+  steps:
+    - rows: {fields: {name: n, type: integer}, data: [1]}
+    - calculate: [{name: s, function: add, a: n, b: n, c: n}]
+  error: ['the function add takes no field as "c"']
+
+- case: coalesce of a date and a timestamp keeps the microseconds
+  steps:
+    - rows:
+        fields: [{name: d, type: date}, {name: at, type: timestamp}]
+        data: [[null, "2020-01-01T10:00:00.123456"]]
+    - calculate: [{name: first, function: coalesce, a: d, b: at}]
+    - select: [first]
+  expect:
+    select: [["2020-01-01T10:00:00.123456Z"]]

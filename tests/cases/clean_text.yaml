@@ -27,3 +27,9 @@
     - clean_text: [{field: s, trim: both}, {field: s, case: upper}]
   expect:
     clean_text: [[É]]
+
+- case: refuses a length to pad to without a side
+  steps:
+    - rows: {fields: s, data: [a]}
+    - clean_text: [{field: s, pad_to: 5}]
+  error: ['"pad_to" needs "pad"']

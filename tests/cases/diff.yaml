@@ -40,3 +40,16 @@
     - {rows: {fields: [k], data: [a]}, name: after}
     - diff: {old: before, new: after, keys: k}
   error: the input from "before" is not sorted
+
+- case: a change of letter case counts after a sort that ignored it
+  steps:
+    - rows: {fields: [id, n], data: [[a, ann]]}
+    - sort: [id, {name: n, ignore_case: true}]
+      name: before
+    - rows: {fields: [id, n], data: [[a, ANN]]}
+      name: today
+    - sort: [id, {name: n, ignore_case: true}]
+      name: after
+    - diff: {old: before, new: after, keys: id}
+  expect:
+    diff: [[a, ANN, changed]]

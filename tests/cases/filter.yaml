@@ -119,3 +119,19 @@
     - rows: {fields: a, data: ["1"]}
     - filter: a between 1 and 2
   error: needs a test, such as =, <, in, like or is null, before "between 1 and 2"
+
+- case: letter case counts after a sort that ignored it
+  steps:
+    - rows: {fields: n, data: [ann, ANN]}
+    - sort: [{name: n, ignore_case: true}]
+    - filter: n = 'ann'
+  expect:
+    filter: [[ann]]
+
+- case: minus zero is zero
+  steps:
+    - rows: {fields: [{name: a, type: number}, {name: b, type: number}], data: [[0, 1], [0, -1], [1, -1]]}
+    - calculate: [{name: c, function: multiply, a: a, b: b}]
+    - filter: c < 0
+  expect:
+    filter: [[1.0, -1.0, -1.0]]

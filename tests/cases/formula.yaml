@@ -43,3 +43,26 @@
     - rows: {fields: price, data: ["1"]}
     - formula: [{name: x, value: "[prize]"}]
   error: [prize, 'did you mean "price"']
+
+- case: a choice among values cuts none of them
+  steps:
+    - rows: {fields: {name: n, type: number}, data: [12.75]}
+    - formula:
+        - {name: a, value: "IFNA([n]; 0)"}
+        - {name: b, value: "IF(ISBLANK([n]); 0; [n])"}
+        - {name: c, value: "CHOOSE(2; 1; [n])"}
+        - {name: d, value: "CHOOSE([n] / [n]; 1; 2)"}
+  expect:
+    formula: [[12.75, 12.75, 12.75, 12.75, 1]]
+  expect_fields:
+    formula: n Number, a Number, b Number, c Number, d Integer
+
+- case: DATEDIF counts the days since the last whole month
+  steps:
+    - rows: {fields: s, data: [x]}
+    - formula:
+        - {name: a, value: 'DATEDIF(DATE(2021;2;20); DATE(2021;3;5); "md")'}
+        - {name: b, value: 'DATEDIF(DATE(2021;1;31); DATE(2021;3;1); "md")'}
+        - {name: c, value: 'DATEDIF(DATE(2020;11;20); DATE(2021;1;5); "md")'}
+  expect:
+    formula: [[x, 13, 1, 16]]

@@ -116,3 +116,9 @@
     - write_text: {file: out.csv}
   expect_files:
     out.csv: "k,m\na,no\nb,yes\n"
+
+- case: refuses to number rows that it does not pass on
+  steps:
+    - rows: {fields: s, data: [a]}
+    - group_sorted: {by: s, number_rows: true}
+  error: ['"number_rows" needs "all_rows"']

@@ -22,3 +22,26 @@
     - map_values: {field: n, as: s, values: [{from: "1", to: plain}, {from: "1.0", to: java}]}
   expect:
     map_values: [[1.0, java]]
+
+- case: resolves variables
+  env: {OLD: a, NEW: b, OTHER: c}
+  steps:
+    - rows: {fields: s, data: [a, z]}
+    - map_values: {field: s, values: [{from: "${OLD}", to: "${NEW}"}], default: "${OTHER}"}
+  expect:
+    map_values: [[b], [c]]
+
+- case: numbers match by value
+  steps:
+    - rows: {fields: {name: n, type: decimal}, data: ["1.50", "2", null]}
+    - map_values: {field: n, as: s, values: [{from: 1.5, to: hit}], default: other}
+    - select: [s]
+  expect:
+    select: [[hit], [other], [null]]
+
+- case: no value stands for a NULL number
+  steps:
+    - rows: {fields: {name: n, type: integer}, data: [0, null]}
+    - map_values: {field: n, values: [{to: 9}]}
+  expect:
+    map_values: [[0], [9]]

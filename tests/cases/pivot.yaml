@@ -55,3 +55,10 @@
     - rows: {fields: [id, k, v], data: [[x, a, 1], [y, a, 2], [x, b, 3]]}
     - pivot: {by: id, key_field: k, fields: {name: a, field: v}}
   error: is not sorted
+
+- case: numeric keys match by value
+  steps:
+    - rows: {fields: [g, {name: k, type: decimal}, v], data: [[a, "1.0", x], [a, null, y]]}
+    - pivot: {by: g, key_field: k, fields: [{name: one, key: 1, field: v}]}
+  expect:
+    pivot: [[a, x]]

@@ -40,3 +40,10 @@
     - rows: {fields: {name: n, type: integer}, data: [1]}
     - replace: [{field: n, find: "1"}]
   error: ['"n" has the type Integer']
+
+- case: whole words hold for each alternative of a regular expression
+  steps:
+    - rows: {fields: s, data: [cat catalog hotdog dog]}
+    - replace: [{field: s, find: "cat|dog", with: pet, regex: true, whole_word: true}]
+  expect:
+    replace: [[pet catalog hotdog pet]]

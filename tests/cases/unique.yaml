@@ -34,3 +34,12 @@
     - rows: {fields: [k], data: [a, a]}
     - unique: {by: k, reject_duplicates: true}
   error: an earlier row has the same keys
+
+- case: minus zero is the same key as zero
+  steps:
+    - rows: {fields: [{name: a, type: number}, {name: b, type: number}], data: [[0, 1], [0, -1]]}
+    - calculate: [{name: c, function: multiply, a: a, b: b}]
+    - select: [c]
+    - unique
+  expect:
+    unique: [[0.0]]

@@ -31,3 +31,9 @@
           - {name: p2, label: two, into: price}
   expect:
     unpivot: [[one, "5", "10"], [two, "20", null]]
+
+- case: refuses an integer that would be rounded among numbers
+  steps:
+    - rows: {fields: [{name: a, type: integer}, {name: b, type: number}], data: [[9007199254740993, 1.5]]}
+    - unpivot: {fields: [a, b]}
+  error: [9007199254740993 would be rounded]

@@ -65,3 +65,12 @@
     - write_text: out.csv
     - rows_to_result
   expect: {rows_to_result: []}
+
+- case: the password in a URL is not logged
+  files:
+    in.csv: "u\npostgresql://me:hunter2@h/db\n"
+  steps:
+    - read_csv: in.csv
+    - set_variables: [{name: TARGET, field: u}]
+  expect_log: ["Set variable TARGET to value [***]"]
+  expect_not_logged: [hunter2]

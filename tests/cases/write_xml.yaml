@@ -48,3 +48,9 @@
   expect_files:
     out.xml: "<?xml version='1.0' encoding='UTF-8'?>\n<rows>\n</rows>\n"
     none.xml: null
+
+- case: refuses two attributes of one name
+  steps:
+    - rows: {fields: [a, b], data: [[x, y]]}
+    - write_xml: {file: out.xml, fields: [{name: a, kind: attribute}, {name: b, element: a, kind: attribute}]}
+  error: [two attributes are named "a"]

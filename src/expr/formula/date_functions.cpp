@@ -100,15 +100,23 @@ int64_t whole_steps(CivilDate from, CivilDate to, int step) {
   return months / step - (months % step == 0 && day > to.day ? 1 : 0);
 }
 
-int64_t distance(int64_t first, int64_t last, std::string_view unit) {
+/// The days since the last whole month ended. LibFormula borrows the days of the wrong month.
+int64_t days_past_months(CivilDate from, CivilDate to, bool kettle) {
+  const int length = days_in_month(to.year, to.month);
+  if (kettle) return to.day - from.day + (to.day < from.day ? length : 0);
+  if (const int day = std::min(from.day, length); day <= to.day) return to.day - day;
+  const CivilDate before = month_number(to.year * 12 + to.month - 2);
+  return std::max(days_in_month(before.year, before.month) - from.day, 0) + to.day;
+}
+
+int64_t distance(int64_t first, int64_t last, std::string_view unit, bool kettle) {
   const CivilDate from = civil_from_days(first);
   const CivilDate to = civil_from_days(last);
   if (unit == "d") return last - first;
   if (unit == "y") return whole_steps(from, to, 12);
   if (unit == "m") return whole_steps(from, to, 1);
   if (unit == "ym") return whole_steps(from, to, 1) % 12;
-  if (unit == "md")
-    return to.day - from.day + (to.day < from.day ? days_in_month(to.year, to.month) : 0);
+  if (unit == "md") return days_past_months(from, to, kettle);
   if (unit != "yd")
     throw Error("bad_value", "{} is none of the units y, m, d, ym, md and yd", quoted_value(unit));
   const int64_t within = day_of_year(last) - day_of_year(first);
@@ -118,8 +126,9 @@ int64_t distance(int64_t first, int64_t last, std::string_view unit) {
 Item difference(const Arguments& in) {
   const int64_t from = day_of(in, 0);
   const int64_t to = day_of(in, 1);
-  return Item::of_integer(from <= to ? distance(from, to, to_lower(in.text(2)))
-                                     : -distance(to, from, to_lower(in.text(2))));
+  const std::string unit = to_lower(in.text(2));
+  return Item::of_integer(from <= to ? distance(from, to, unit, in.rules.kettle())
+                                     : -distance(to, from, unit, in.rules.kettle()));
 }
 
 Item parse_date(const Arguments& in) {

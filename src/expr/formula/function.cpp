@@ -39,6 +39,20 @@ void convert(Item& item, char letter, const Rules& rules) {
   if (letter == 'D') item.integer = rules.local_time(item);
 }
 
+/// For a function that gives one of its arguments: the second one's type, widened so that it cuts
+/// none of the others.
+Type chosen_type(const Function& function, std::span<const Term> arguments, const Rules& rules) {
+  Type type = arguments[1].type;
+  if (rules.kettle()) return type;
+  const bool first_is_value = function.signature.starts_with('A');
+  for (const Term& value : arguments.subspan(first_is_value ? 0 : 1)) {
+    const bool widens =
+        is_numeric(type) ? is_numeric(value.type) : is_temporal(type) && is_temporal(value.type);
+    if (widens) type = std::max(type, value.type);
+  }
+  return type;
+}
+
 struct Call {
   const Function* function;
   std::vector<Term> arguments;
@@ -74,7 +88,7 @@ int64_t Arguments::integer(size_t index, int64_t least, int64_t otherwise) const
 Term call_of(std::string_view name, std::vector<Term> arguments, const Rules& rules) {
   const Function& function = find_function(name);
   std::string letters = letters_for(function, arguments.size());
-  const Type type = function.type ? *function.type : arguments[1].type;
+  const Type type = function.type ? *function.type : chosen_type(function, arguments, rules);
   if (function.call != nullptr)
     return {Call{&function, std::move(arguments), std::move(letters), &rules}, type};
   return {[choose = function.choose, arguments = std::move(arguments), &rules](const Row& row) {

@@ -271,7 +271,9 @@ Kernel coalesce(const Call& call) {
   const Field& first = call.arguments[0];
   const Type second_type = call.arguments[1].type;
   const bool widens = !call.conventions.kettle && is_numeric(first.type) && is_numeric(second_type);
-  const Type type = widens ? working_type(call) : first.type;
+  Type type = widens ? working_type(call) : first.type;
+  if (!call.conventions.kettle && type == Type::Date && second_type == Type::Timestamp)
+    type = second_type;
   return {type, [one = Converter(first, type, call.conventions),
                  two = Converter(call.arguments[1], type, call.conventions)](Columns in) {
             return filled(one.convert(in[0]), in[1], two, [](size_t /*row*/) { return true; });

@@ -99,8 +99,15 @@ struct Formula {
 
 Rows find_arguments(const Calculation& calculation, const expr::Function& function,
                     const Schema& known, const Scope& scope) {
+  const size_t most = function.required + function.optional;
+  for (size_t i = most; i < calculation.arguments.size(); ++i) {
+    if (calculation.arguments[i].empty() || scope.conventions().kettle) continue;
+    throw Error("bad_option", "the function {} takes no field as \"{}\"", function.name, "abc"[i])
+        .field(calculation.name)
+        .help("remove it, or choose a function that uses it");
+  }
   Rows indexes;
-  for (size_t i = 0; i < function.required + function.optional; ++i) {
+  for (size_t i = 0; i < most; ++i) {
     const std::string& name = calculation.arguments[i];
     if (!name.empty()) {
       indexes.push_back(known.index(name));

@@ -192,7 +192,12 @@ Change removing(std::string_view unwanted) {
 }
 
 int padded_length(const Rule& rule, const Scope& scope) {
-  if (rule.pad == Side::None) return 0;
+  if (rule.pad == Side::None) {
+    if (rule.pad_to.empty() || scope.conventions().kettle) return 0;
+    throw Error("bad_option", "\"pad_to\" needs \"pad\"")
+        .field(rule.field)
+        .help("add `pad: left` or `pad: right`");
+  }
   const int64_t length = whole_number(rule.pad_to, 0, "the length to pad to", scope);
   if (length > kLongestPadding) {
     throw Error("bad_option", "a text cannot be padded to more than {}",

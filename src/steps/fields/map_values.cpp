@@ -2,6 +2,8 @@
 
 #include "expr/java_text.h"
 #include "steps/fields/replacement.h"
+#include "steps/rows/keys.h"
+#include "values/conversion.h"
 #include "values/unicode.h"
 
 namespace decant {
@@ -56,17 +58,19 @@ struct Mapper {
   size_t target = 0;
   Type type = Type::String;
   expr::ToText to_text;
+  /// In its place for numbers, which match by value. To Kettle 1.5 is not 1.50.
+  std::optional<KeyEncoder> by_value;
   std::map<std::string, Replacement, std::less<>> pairs;
   std::optional<Replacement> otherwise;
 
   void operator()(Draft& draft) const {
     const Column values = draft.column(source);
-    const Column texts = to_text(values);
+    const Column texts = by_value ? by_value->encode({&values, 1}, values.size()) : to_text(values);
     ColumnBuilder out(type, values.size());
     for (size_t row = 0; row < values.size(); ++row) {
       if (const auto found = pairs.find(texts.text(row)); found != pairs.end()) {
         found->second.append_to(out, draft);
-      } else if (otherwise && !texts.text(row).empty()) {
+      } else if (otherwise && !values.is_null(row) && !texts.text(row).empty()) {
         otherwise->append_to(out, draft);
       } else if (source == target) {
         out.append(values, row);
@@ -84,11 +88,31 @@ int longest_result(const MapValuesOptions& options) {
   return longest == 0 ? -1 : static_cast<int>(longest);
 }
 
-Bound bind(const MapValuesOptions& options, BindContext& context) {
+MapValuesOptions resolved(MapValuesOptions options, const Scope& scope) {
+  for (Pair& pair : options.pairs) pair = {scope.resolve(pair.from), scope.resolve(pair.to)};
+  options.otherwise = scope.resolve(options.otherwise);
+  return options;
+}
+
+/// A number may be written plainly, or in its field's format.
+std::string key_of(const std::string& text, const Field& field, const Mapper& mapper,
+                   const Conventions& conventions) {
+  if (!mapper.by_value) return text;
+  ColumnBuilder number(field.type);
+  if (!TextParser({.type = field.type}, conventions).append(text, number))
+    number.append(TextParser(field, conventions).parse(text));
+  return std::string(mapper.by_value->encode(std::array{number.finish()}, 1).text(0));
+}
+
+Bound bind(const MapValuesOptions& written, BindContext& context) {
   const Conventions& conventions = context.conventions();
+  const MapValuesOptions options = conventions.kettle ? written : resolved(written, context);
   Edits edits(context);
   Mapper mapper{context.input()->index(options.field)};
-  mapper.to_text = expr::compatible_text(edits.fields()[mapper.source], conventions);
+  const Field source = edits.fields()[mapper.source];
+  mapper.to_text = expr::compatible_text(source, conventions);
+  if (is_numeric(source.type) && !conventions.kettle)
+    mapper.by_value = exact_key_encoder({source}, conventions);
   mapper.target = options.as.empty() ? edits.overwrite(mapper.source)
                                      : edits.add(options.as, Type::String, longest_result(options));
   mapper.type = edits.fields()[mapper.target].type;
@@ -97,10 +121,11 @@ Bound bind(const MapValuesOptions& options, BindContext& context) {
                        text.empty() ? Conventions{.kettle = true} : conventions);
   };
   for (const Pair& pair : options.pairs) {
-    if (mapper.pairs.contains(pair.from) && (pair.from.empty() || !conventions.kettle)) {
+    const std::string key = key_of(pair.from, source, mapper, conventions);
+    if (mapper.pairs.contains(key) && (pair.from.empty() || !conventions.kettle)) {
       throw Error("bad_option", "{} is mapped twice", quoted_value(pair.from));
     }
-    mapper.pairs.insert_or_assign(pair.from, result(pair.to));
+    mapper.pairs.insert_or_assign(key, result(pair.to));
   }
   if (!options.otherwise.empty()) mapper.otherwise = result(options.otherwise);
   edits.then(std::move(mapper));

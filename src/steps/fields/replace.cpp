@@ -79,6 +79,8 @@ files::Regex pattern_of(const Rule& rule, const Scope& scope) {
   if (pattern.empty() && !scope.conventions().kettle) {
     throw Error("missing_option", "\"find\" is empty").field(rule.field);
   }
+  // Kettle does not group it, so in `cat|dog` each word gets only one boundary.
+  if (rule.whole_word && rule.regex && !scope.conventions().kettle) pattern = "(?:" + pattern + ")";
   if (rule.whole_word) pattern = "\\b" + (rule.regex ? pattern : "\\Q" + pattern + "\\E") + "\\b";
   return files::Regex(pattern, {.literal = !rule.regex && !rule.whole_word,
                                 .ignore_case = !rule.case_sensitive,

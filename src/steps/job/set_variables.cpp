@@ -1,4 +1,5 @@
 #include "base/secrets.h"
+#include "db/credentials.h"
 #include "expr/java_text.h"
 #include "sdk/step.h"
 #include "values/conversion.h"
@@ -75,8 +76,10 @@ class SetVariables : public Step {
       const std::string value =
           row_ ? text_of(indexes_[i], context) : context.resolve(variable.otherwise);
       context.set_variable(variable.name, value, variable.scope);
-      context.log().basic(message("Set variable {} to value [{}]", variable.name,
-                                  names_a_secret(variable.name) ? "***" : value));
+      const bool is_secret =
+          names_a_secret(variable.name) || !db::strip_passwords(value).passwords.empty();
+      context.log().basic(
+          message("Set variable {} to value [{}]", variable.name, is_secret ? "***" : value));
     }
     if (row_) context.emit(*row_);
   }

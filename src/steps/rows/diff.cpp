@@ -1,4 +1,5 @@
 #include "sdk/step.h"
+#include "steps/rows/keys.h"
 #include "steps/rows/merging.h"
 #include "steps/rows/new_fields.h"
 
@@ -55,6 +56,12 @@ Plan plan_for(const SchemaPtr& fields, const DiffOptions& options, const Scope& 
   return plan;
 }
 
+/// Kettle compares values as an earlier sort did, so it may miss a change of letter case.
+KeyEncoder value_encoder(const std::vector<Field>& values, const Conventions& conventions) {
+  return conventions.kettle ? KeyEncoder(values, conventions)
+                            : exact_key_encoder(values, conventions);
+}
+
 /// One input, with the values to compare of its batch at hand.
 struct Side {
   SortedInput rows;
@@ -68,7 +75,8 @@ class Comparison {
              const DiffOptions& options, StepContext& context)
       : plan_(std::move(plan)),
         context_(context),
-        value_encoder_(fields_at(*plan_.fields, plan_.values), context.conventions()),
+        value_encoder_(
+            value_encoder(fields_at(*plan_.fields, plan_.values), context.conventions())),
         old_{input(options.old_step, std::move(old_rows)), 0},
         new_{input(options.new_step, std::move(new_rows)), 1} {}
 

@@ -131,6 +131,10 @@ SchemaPtr fields_with_all_rows(const SortedGroupOptions& options, const GroupPla
 }
 
 Bound bind(const SortedGroupOptions& options, BindContext& context) {
+  if (options.number_rows && !options.all_rows && !context.conventions().kettle) {
+    throw Error("bad_option", "\"number_rows\" needs \"all_rows\"")
+        .help("add `all_rows: true`, or remove `number_rows`");
+  }
   const Grouping grouping = options.all_rows ? Grouping::SortedWithAllRows : Grouping::Sorted;
   const GroupPlan plan = plan_grouping(options, grouping, context);
   const SchemaPtr output =

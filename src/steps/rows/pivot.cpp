@@ -237,12 +237,16 @@ class Pivot : public Step {
                 "sort it by the fields in `by`"),
         null_is_zero_(context.conventions().kettle &&
                       context.variables().is_on("KETTLE_AGGREGATION_ALL_NULLS_ARE_ZERO")) {
+    const Field& key_field = (*context.input())[key_];
+    if (is_numeric(key_field.type) && !context.conventions().kettle)
+      by_value_ = exact_key_encoder({key_field}, context.conventions());
     Rows gone = {key_};
     std::vector<Field> added;
     for (const PivotField& field : options.fields) {
       const bool by_name = field.key.empty() && !context.conventions().kettle;
       const std::string key = by_name ? field.name : context.resolve(field.key);
-      if (!key.empty()) targets_by_key_[key].push_back(targets_.size());
+      if (!key.empty())
+        targets_by_key_[key_of(key, key_field, context.conventions())].push_back(targets_.size());
       const Target& target = targets_.emplace_back(plan_target(field, context));
       gone.push_back(target.source);
       added.push_back(target.field);
@@ -277,8 +281,20 @@ class Pivot : public Step {
   }
 
  private:
+  /// A number may be written plainly, or in its field's format.
+  std::string key_of(const std::string& text, const Field& field,
+                     const Conventions& conventions) const {
+    if (!by_value_) return text;
+    ColumnBuilder number(field.type);
+    if (!TextParser({.type = field.type}, conventions).append(text, number))
+      number.append(TextParser(field, conventions).parse(text));
+    return std::string(by_value_->encode(std::array{number.finish()}, 1).text(0));
+  }
+
   void add(const Batch& batch, const Rows& groups) {
-    const Column keys = key_text_(batch.column(key_));
+    const Column values = batch.column(key_);
+    const Column keys =
+        by_value_ ? by_value_->encode({&values, 1}, values.size()) : key_text_(values);
     std::vector<Rows> rows(targets_.size());
     std::string key;
     for (size_t row = 0; row < batch.rows(); ++row) {
@@ -336,6 +352,8 @@ class Pivot : public Step {
 
   size_t key_;
   expr::ToText key_text_;
+  /// In its place for numbers, which match by value. To Kettle 1 is not 1.0.
+  std::optional<KeyEncoder> by_value_;
   Rows by_;
   GroupStarts starts_;
   bool null_is_zero_;

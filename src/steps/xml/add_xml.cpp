@@ -126,12 +126,14 @@ class Fragments {
     std::string_view text;
   };
 
-  size_t owner_of(const XmlField& attribute) const {
+  /// Nothing when its element is left out. Kettle then gives the attribute to the root.
+  std::optional<size_t> owner_of(const XmlField& attribute) const {
+    if (attribute.parent.empty() || attribute.parent == plan_.root) return kRoot;
     for (const auto& [index, text] : elements_) {
       const std::string& tag = plan_.parts[index].listed.tag();
-      if (tag == attribute.parent && tag != plan_.root) return index;
+      if (tag == attribute.parent) return index;
     }
-    return kRoot;
+    return plan_.kettle ? std::optional(kRoot) : std::nullopt;
   }
 
   void gather(size_t row) {
@@ -148,11 +150,12 @@ class Fragments {
         elements_.emplace_back(i, text);
         continue;
       }
-      const size_t owner = listed.parent.empty() ? kRoot : owner_of(listed);
+      const std::optional<size_t> owner = owner_of(listed);
+      if (!owner) continue;
       std::erase_if(attributes_, [&](const Attribute& earlier) {
-        return earlier.owner == owner && earlier.name == listed.tag();
+        return earlier.owner == *owner && earlier.name == listed.tag();
       });
-      attributes_.push_back({owner, listed.tag(), text});
+      attributes_.push_back({*owner, listed.tag(), text});
     }
     if (!plan_.kettle) return;
     // Java writes namespaces first, and attributes by their names.
@@ -187,6 +190,19 @@ class Fragments {
   std::vector<Attribute> attributes_;
 };
 
+/// `plan` has the parts that come before this one.
+void require_owner(const XmlField& listed, const Plan& plan) {
+  if (listed.kind != Kind::Attribute || listed.parent.empty() || listed.parent == plan.root) return;
+  const auto is_owner = [&](const Part& part) {
+    return part.listed.kind == Kind::Element && part.listed.tag() == listed.parent;
+  };
+  if (std::ranges::any_of(plan.parts, is_owner)) return;
+  throw Error("bad_option", "\"of\" names {}, which is no earlier element",
+              quoted_value(listed.parent))
+      .field(listed.name)
+      .help("list the element before its attributes");
+}
+
 Bound bind(const AddXmlOptions& xml, BindContext& context) {
   const Conventions& conventions = context.conventions();
   Schema schema = *context.input();
@@ -200,6 +216,7 @@ Bound bind(const AddXmlOptions& xml, BindContext& context) {
   }
   for (const XmlField& listed : fields) {
     check_xml_name(listed.tag());
+    if (!plan.kettle) require_owner(listed, plan);
     const size_t index = schema.index(listed.name);
     plan.parts.push_back(
         {listed, index,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "files/xml/xml_printer.h"
 #include "options/switched_text.h"
@@ -115,6 +116,7 @@ class WriteXml : public Step {
     check_name(xml.root, context);
     check_name(xml.row, context);
     for (const Part& part : parts_) check_name(part.tag, context);
+    if (!kettle_) require_distinct_attributes();
   }
 
   const SchemaPtr& output() const { return output_; }
@@ -144,6 +146,15 @@ class WriteXml : public Step {
     if (files::is_xml_name(name)) return;
     scope.log().warn(message("{} cannot be a name in XML; it is written as Kettle writes it",
                              quoted_value(name)));
+  }
+
+  void require_distinct_attributes() const {
+    std::set<std::string_view> names;
+    for (const Part& part : parts_) {
+      if (part.kind != Kind::Attribute || names.insert(part.tag).second) continue;
+      throw Error("bad_option", "two attributes are named {}", quoted_value(part.tag))
+          .help("give one of them another name with `element`");
+    }
   }
 
   void choose_parts(Schema& schema, const Scope& scope) {
