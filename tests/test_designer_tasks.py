@@ -46,6 +46,11 @@ def test_a_run_takes_parameters_and_reports_counts_and_rejected_rows(decant, des
     assert (designer.folder / "given.csv").read_text() == "n\n1\n3\n"
 
 
+def test_what_a_script_prints_stays_out_of_the_events(decant, designer):
+    decant.write("project/a.yaml", {"steps": [NUMBERS, {"script": "println(n); print(n);"}]})
+    assert designer.task("run", edit=designer.open("a.yaml")) == "finished"
+
+
 def test_a_stopped_run_publishes_nothing(decant, designer):
     steps = [ENDLESS, {"filter": "n = '2'"}, {"write_text": "out.csv"}]
     decant.write("project/a.yaml", {"steps": steps})
@@ -74,6 +79,19 @@ def test_the_fields_that_it_finds_read_the_file(decant, designer, name):
     assert first[:2] == ["1", "007"] and float(first[2]) == 1234.5
     assert first[3].startswith("2026-01-31") and "10:00:00" in first[4]
     assert second == ["2", "ü", "2.25", None, None]
+
+
+@pytest.mark.parametrize("mark", [".", " ", "'", "\u00a0", "\u202f"])
+def test_the_grouping_that_it_finds_reads_the_numbers(decant, designer, mark):
+    path = str(decant.write("project/in.csv", f"id;price\n1;1{mark}234,50\n".encode()))
+    dialect = {"separator": ";", "quote": '"', "header": True}
+    guesses = designer.task("fields", path=path, **dialect)
+    assert guesses[1]["grouping"] == mark
+    fields = [{key: value for key, value in each.items() if value} for each in guesses]
+    read = {"read_csv": {"file": path, "fields": fields} | dialect}
+    decant.write("project/a.yaml", {"steps": [read]})
+    [row] = designer.task("preview", edit=designer.open("a.yaml"), step="read_csv", rows=9)["rows"]
+    assert float(row[1]) == 1234.5
 
 
 def test_dates_that_could_be_read_two_ways_stay_text(decant, designer):

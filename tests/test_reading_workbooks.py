@@ -286,3 +286,13 @@ def test_jxl_reads_latin_letters_in_the_steps_encoding(decant):
     assert cyrillic.rows["in"] == [["Zoл"], ["Zoë я"]]
     for change in ({}, {"encoding": "windows-1252"}, {"engine": "poi"}):
         assert read(decant, options | change, kettle=True).rows["in"] == [["Zoë"], ["Zoë я"]]
+
+
+def test_the_anchor_of_a_form_control_is_no_row(decant):
+    control = '<controls xmlns:xdr="urn:drawing"><from><xdr:row>7</xdr:row></from></controls>'
+    change_part(
+        save(decant.folder / "in.xlsx", TABLE),
+        "xl/worksheets/sheet1.xml",
+        lambda xml: xml.replace("</sheetData>", "</sheetData>" + control),
+    )
+    assert read(decant, {"files": "in.xlsx", "skip_empty_rows": False}).rows["in"] == ROWS

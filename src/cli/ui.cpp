@@ -3,7 +3,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <thread>
 
 #include "base/file_text.h"
@@ -56,11 +58,26 @@ void make_paths_absolute(const char* variable) {
   setenv(variable, join(paths, ":").c_str(), 1);
 }
 
-int ui(const Arguments& arguments) {
-  if (arguments.has("--task")) {
-    const std::string request = read_whole_file("/dev/stdin");
-    return server::do_task(request, print, tell, stop_on_interrupt()) ? 0 : kExitFailed;
+/// The events get standard output to themselves: what a script or a step prints joins the log.
+int task() {
+  const std::string request = read_whole_file("/dev/stdin");
+  const std::unique_ptr<FILE, int (*)(FILE*)> events(
+      fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w"), std::fclose);
+  if (!events || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    throw errno_error("cannot set standard output aside", errno);
   }
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  const auto send = [&](std::string_view text) {
+    const bool is_whole = std::fwrite(text.data(), 1, text.size(), events.get()) == text.size();
+    if (!is_whole || std::fflush(events.get()) != 0) {
+      throw errno_error("cannot write to the designer", errno);
+    }
+  };
+  return server::do_task(request, send, tell, stop_on_interrupt()) ? 0 : kExitFailed;
+}
+
+int ui(const Arguments& arguments) {
+  if (arguments.has("--task")) return task();
   const std::string folder = arguments.operands().empty() ? "." : arguments.operands().front();
   for (const char* variable : {"DECANT_HOME", "DECANT_PLUGINS"}) make_paths_absolute(variable);
   if (chdir(folder.c_str()) != 0) throw errno_error("cannot open the folder " + folder, errno);

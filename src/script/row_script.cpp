@@ -112,7 +112,7 @@ class RowScript::Run {
       if (plan_.compatible || (kettle() && !in_text)) continue;
       const bool is_result =
           std::ranges::count(plan_.results, field.name, &RowScriptPlan::Result::variable) > 0;
-      if (is_result || usage.may_name(field.name)) add_input(index, usage);
+      if (is_result || usage.builds_names() || usage.may_name(field.name)) add_input(index, usage);
     }
     for (const RowScriptPlan::Result& result : plan_.results) {
       const Field& field = (*plan_.output)[result.field];

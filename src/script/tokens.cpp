@@ -4,12 +4,12 @@
 #include <cctype>
 #include <map>
 
+#include "values/digits.h"
+
 namespace decant::script {
 namespace {
 
 using Kind = Token::Kind;
-
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 bool is_in_name(char byte) {
   const auto code = static_cast<unsigned char>(byte);

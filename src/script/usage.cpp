@@ -1,6 +1,7 @@
 #include "script/usage.h"
 
 #include <algorithm>
+#include <array>
 
 #include "script/vocabulary.h"
 
@@ -39,6 +40,18 @@ bool takes_value(const Tokens& tokens, int at) {
   return is_argument_of_plain_function(tokens, at);
 }
 
+/// Whether this reaches variables by a name that is only known when the script runs.
+bool builds_name(const Tokens& tokens, int at) {
+  const Token& token = tokens[at];
+  if (token.kind == Kind::Template) {
+    return std::ranges::any_of(
+        std::array{"eval(", "globalThis", "Function(", "this["},
+        [&](const char* way) { return token.text.find(way) != std::string_view::npos; });
+  }
+  return token.is_any({"eval", "globalThis", "Function"}) ||
+         (token.is("this") && !tokens[at + 1].is("."));
+}
+
 }  // namespace
 
 Usage::Usage(std::span<const Source> scripts) : scripts_(scripts) {
@@ -48,6 +61,7 @@ Usage::Usage(std::span<const Source> scripts) : scripts_(scripts) {
       loads_files_ |= tokens[at].is("LoadScriptFile");
       computes_names_ |= tokens[at].kind == Kind::Template ||
                          tokens[at].is_any({"eval", "this", "globalThis", "Function"});
+      builds_names_ |= builds_name(tokens, at);
       words_.insert(tokens[at].text);
       if (!tokens.is_variable(at)) continue;
       redefines_function_ |= (tokens[at - 1].is("function") || tokens[at + 1].is("=")) &&

@@ -17,6 +17,8 @@ class Usage {
 
   /// Whether they might read a variable or member of this name.
   bool may_name(std::string_view name) const;
+  /// Whether they might read a variable whose name is nowhere in their text.
+  bool builds_names() const { return builds_names_; }
   /// Whether "a" would do for this variable wherever they use `new String("a")`.
   bool sees_only_value(std::string_view name) const;
   /// The first argument of each call of a function, unless one is not a plain string.
@@ -30,6 +32,7 @@ class Usage {
   std::unordered_set<std::string_view> seen_as_objects_;
   bool redefines_function_ = false;
   bool computes_names_ = false;
+  bool builds_names_ = false;
   bool loads_files_ = false;
 };
 

@@ -63,7 +63,6 @@ Json describe_options(const Options& options) {
         {"help", option.help},
         {"required", option.required},
         {"yamlOnly", option.yaml_only},
-        {"variables", option.takes_variables},
         {"default", defaults.children[index++]},
         {"choices", json_list(option.choices, describe_choice)},
         {"items", option.kind == Kind::List ? with_new_item(option, describe_options)
@@ -79,7 +78,6 @@ Json describe(const ElementType& type, bool is_source) {
                        {"kettle", type.kettle},
                        {"family", type.family},
                        {"summary", type.summary},
-                       {"example", type.example},
                        {"source", is_source},
                        {"sideEffects", type.side_effects},
                        {"options", describe_options(type.options_of(values))}});

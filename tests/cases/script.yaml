@@ -362,3 +362,67 @@
     - script: {compatible: true, code: 'text.replace("?", filler.getString())'}
   expect:
     script: [[abc, b], [null, null]]
+
+- case: a field is found by a computed name
+  steps:
+    - rows: {fields: [q1, q2], data: [[a, b]]}
+    - script:
+        code: var text = [1, 2].map((i) => globalThis["q" + i]).join("");
+        fields: [text]
+  expect:
+    script: [[a, b, ab]]
+
+- case: computed names do not let a field hide what the functions need
+  steps:
+    - rows: {fields: [Date, Math, Object, Number], data: [[a, b, c, d]]}
+    - script:
+        code: var text = globalThis["q" + 1] ?? date2str(dateAdd(str2date("2021", "yyyy"), "d", 1), "dd");
+        fields: [text]
+  expect:
+    script: [[a, b, c, d, "02"]]
+
+- case: Java's collections are copied, and a map changes with its views
+  behaviour: kettle
+  steps:
+    - generate: 1
+    - script:
+        code: |
+          var map = new java.util.LinkedHashMap(), out = [];
+          map.put("d", "1"); map.put("a", "2");
+          out.push(new java.util.TreeMap(map), new java.util.HashMap(map));
+          out.push(new java.util.TreeSet(map.keySet()), new java.util.ArrayList(map.values()));
+          out.push(map.keySet().remove("a"), map.size(), map.values().remove("1"), map.size());
+          var text = out.join("|");
+        fields: [text]
+  expect:
+    script: [["{a=2, d=1}|{d=1, a=2}|[a, d]|[1, 2]|true|1|true|0"]]
+
+- case: a sorted map with a comparator is refused
+  steps:
+    - generate: 1
+    - script: new java.util.TreeMap((a, b) => b - a);
+  error: [a Java Comparator]
+
+- case: Java's overloads use all their arguments, and Longs all their digits
+  behaviour: kettle
+  steps:
+    - generate: 1
+    - script:
+        code: |
+          var odd = new java.lang.Long("9007199254740993"), even = new java.lang.Long("9007199254740992");
+          var text = [
+            odd.equals(even), odd.compareTo(even), odd.equals(new java.lang.Long("9007199254740993")),
+            java.math.BigDecimal.valueOf(12345, 2), java.math.BigDecimal.valueOf(odd, 1),
+            new java.sql.Timestamp(121, 0, 2, 3, 4, 5, 123456789),
+            new java.lang.StringBuilder().append("abcdef", 1, 3),
+            dateDiff(new Date(2021, 0, 1), new Date(2021, 0, 3), "h"),
+          ].join("|");
+        fields: [text]
+  expect:
+    script: [["false|1|true|123.45|900719925474099.3|2021-01-02 03:04:05.123456789|bc|2"]]
+
+- case: dateDiff refuses a unit that it does not know
+  steps:
+    - generate: 1
+    - script: dateDiff(new Date(0), new Date(), "h");
+  error: ['dateDiff knows no unit "h"']

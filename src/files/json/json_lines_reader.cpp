@@ -4,6 +4,7 @@
 
 #include "base/number_text.h"
 #include "files/json/json_lines.h"
+#include "files/json/json_tree.h"
 #include "files/table/number_spelling.h"
 #include "files/text/text_blocks.h"
 
@@ -13,7 +14,6 @@ namespace {
 namespace json = simdjson::ondemand;
 
 constexpr size_t kMostKeys = 10'000;
-constexpr int kDeepest = 500;
 
 char first_byte(json::value& value) {
   const std::string_view token = value.raw_json_token();
@@ -32,7 +32,7 @@ std::string_view bare_token(json::value& value) {
 
 /// The parser checks only what it is asked for.
 void check_whole(json::value value, int depth) {
-  if (depth > kDeepest) throw Error("too_large", "a value nests deeper than {}", kDeepest);
+  if (depth > kDeepestJson) throw Error("too_large", "a value nests deeper than {}", kDeepestJson);
   switch (first_byte(value)) {
     case '{':
       for (json::field field : value.get_object()) check_whole(field.value(), depth + 1);

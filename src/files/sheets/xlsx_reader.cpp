@@ -152,6 +152,8 @@ class SheetReader final : public RunReader {
       if (cell.kind != Kind::Empty) row_.cells.push_back(std::move(cell));
     } else if (name == "row") {
       is_done = !visit_(row_);
+    } else if (name == "sheetData") {
+      is_done = true;  // The anchors of form controls, which follow, have a "row" too.
     }
   }
 

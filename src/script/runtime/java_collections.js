@@ -121,9 +121,47 @@ class Entry extends JavaObject {
 }
 describeClass('java.util.Map.Entry', Entry);
 
+/** A map's keys, values or entries as they were when asked for. Removing one changes the map. */
+class MapView extends ArrayList {
+  constructor(map, partOf) {
+    const entries = map.$inOrder();
+    super(entries.map(partOf));
+    Object.assign(this, { $map: map, $entries: entries });
+  }
+  add() {
+    throw exception('UnsupportedOperationException', 'only put adds to a map');
+  }
+  clear() {
+    super.clear();
+    this.$map.clear();
+  }
+  remove(item) {
+    const at = this.indexOf(item);
+    if (at < 0) return false;
+    this.$map.remove(this.$entries.splice(at, 1)[0].$key);
+    this.$items.splice(at, 1);
+    return true;
+  }
+}
+
+function refuseComparator(given) {
+  if (typeof given === 'function' || typeof given?.compare === 'function')
+    host.lacks('a Java Comparator');
+}
+
 class LinkedHashMap extends JavaObject {
   $entries = new Map();
 
+  /** Takes a capacity, or what to copy: a map, or an object, which Rhino passes as one. */
+  constructor(from) {
+    super();
+    refuseComparator(from);
+    if (from instanceof LinkedHashMap) {
+      for (const entry of from.$inOrder()) this.put(entry.$key, entry.$value);
+    } else if (from?.constructor === Object) {
+      for (const [key, value] of Object.entries(from)) this.put(key, value);
+    }
+  }
   $inOrder() {
     return [...this.$entries.values()];
   }
@@ -152,13 +190,13 @@ class LinkedHashMap extends JavaObject {
     return this.containsKey(key) ? this.$entries.get(keyOf(key)).$value : stored(otherwise);
   }
   keySet() {
-    return new ArrayList(this.$inOrder().map((entry) => entry.$key));
+    return new MapView(this, (entry) => entry.$key);
   }
   values() {
-    return new ArrayList(this.$inOrder().map((entry) => entry.$value));
+    return new MapView(this, (entry) => entry.$value);
   }
   entrySet() {
-    return new ArrayList(this.$inOrder());
+    return new MapView(this, (entry) => entry);
   }
   put(key, value) {
     const old = this.get(key);
@@ -182,9 +220,12 @@ function hashOf(key) {
 
 /** Lists its keys by their buckets, as Java's does. */
 class HashMap extends LinkedHashMap {
+  /** A copy starts with just enough buckets. */
+  $leastBuckets = this.isEmpty() ? 16 : Math.trunc(this.size() / 0.75 + 1);
+
   $inOrder() {
-    let buckets = 16;
-    while (this.size() > buckets * 0.75) buckets *= 2;
+    let buckets = 1;
+    while (buckets < this.$leastBuckets || this.size() > buckets * 0.75) buckets *= 2;
     const bucketOf = (hash) => (hash ^ (hash >>> 16)) & (buckets - 1);
     const placed = super.$inOrder().map((entry) => [bucketOf(hashOf(entry.$key)), entry]);
     return placed.sort((left, right) => left[0] - right[0]).map(([, entry]) => entry);
@@ -209,6 +250,7 @@ for (const [name, Keys] of Object.entries({
     class extends Collection {
       constructor(items) {
         super();
+        refuseComparator(items);
         this.$keys = new Keys();
         if (typeof items === 'object') this.addAll(items);
       }

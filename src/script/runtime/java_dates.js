@@ -220,6 +220,10 @@ class Timestamp extends JavaDate {
   /** The nanoseconds past the millisecond. */
   $rest = 0;
 
+  constructor(first, month, day, hours, minutes, seconds, nanos) {
+    super(first, month, day, hours, minutes, seconds);
+    if (nanos !== undefined) this.setNanos(nanos);
+  }
   $text() {
     const fraction = `${this.getNanos()}`.padStart(9, '0').replace(/0{1,8}$/, '');
     return `${printDate(this.$millis, 'yyyy-MM-dd HH:mm:ss')}.${fraction}`;

@@ -47,6 +47,12 @@ function doubleText(number) {
   return `${withPoint(digits)}E${Number(exponent)}`;
 }
 
+/** A Long past 2 ** 53 holds a BigInt, which a double would round. */
+function exactValue(number) {
+  if (typeof number === 'bigint') return number;
+  return typeof number?.$value === 'bigint' ? number.$value : Number(number);
+}
+
 class JavaNumber extends JavaObject {
   $text() {
     return `${this.$value}`;
@@ -64,10 +70,14 @@ class JavaNumber extends JavaObject {
     return this.longValue() | 0;
   }
   equals(other) {
-    return other !== null && this.doubleValue() === Number(other);
+    return other !== null && this.compareTo(other) === 0;
   }
   compareTo(other) {
-    return Math.sign(this.doubleValue() - other);
+    const mine = typeof this.$value === 'bigint' ? this.$value : this.doubleValue();
+    const theirs = exactValue(other);
+    if (mine < theirs) return -1;
+    if (mine > theirs) return 1;
+    return mine >= theirs ? 0 : NaN;
   }
 }
 publishClass('java.lang.Number', JavaNumber);
@@ -293,7 +303,12 @@ publishClass('java.math.BigDecimal', BigDecimal, {
   ZERO: new BigDecimal(0n),
   ONE: new BigDecimal(1n),
   TEN: new BigDecimal(10n),
-  valueOf: (value) => new BigDecimal(doubleText(Number(value))),
+  valueOf(value, scale) {
+    const exact = exactValue(value);
+    if (typeof exact === 'bigint') return new BigDecimal(exact, scale | 0);
+    if (scale === undefined) return new BigDecimal(doubleText(exact));
+    return new BigDecimal(BigInt(toLong(exact)), scale | 0);
+  },
 });
 
 Object.assign(exports, {

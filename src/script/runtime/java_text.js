@@ -67,8 +67,10 @@ class StringBuilder extends JavaObject {
   $text() {
     return this.$value;
   }
-  append(value) {
-    this.$value += javaText(value);
+  append(value, start, end) {
+    if (start === undefined) this.$value += javaText(value);
+    else if (Array.isArray(value)) host.lacks('appending a part of an array');
+    else this.$value += substring(`${value}`, start, end);
     return this;
   }
   replace(start, end, text) {

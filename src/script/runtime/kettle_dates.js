@@ -78,9 +78,9 @@ function dateDiff(from, to, unit) {
   if (key === 'y') return years;
   if (key === 'm') return years * 12 + end.getUTCMonth() - start.getUTCMonth();
   if (key === 'wd') return workingDaysBetween(start, end);
-  return (
-    Math.trunc((end - start) / ({ w: 7 * DAY, hh: 3600000, mi: 60000, ss: 1000 }[key] ?? DAY)) + 0
-  );
+  const length = { w: 7 * DAY, d: DAY, hh: 3600000, mi: 60000, ss: 1000 }[key];
+  if (!length && !host.kettle) throw new TypeError(`dateDiff knows no unit "${unit}"`);
+  return Math.trunc((end - start) / (length ?? DAY)) + 0;
 }
 
 function getDayNumber(date, within) {

@@ -1,5 +1,8 @@
 #include "server/tasks/field_guess.h"
 
+#include <algorithm>
+#include <array>
+
 #include "files/table/type_profile.h"
 #include "options/field_options.h"
 
@@ -37,15 +40,27 @@ std::string name_of(Type type) {
   return "string";
 }
 
+/// Only between digits, since spaces may also pad a number.
+bool groups_digits(const Column& texts, std::string_view mark) {
+  for (size_t row = 0; row < texts.size(); ++row) {
+    if (!texts.is_null(row) && trim(texts.text(row)).find(mark) != std::string_view::npos)
+      return true;
+  }
+  return false;
+}
+
 FieldGuess guess_number(const Column& texts, const files::Finding& finding) {
   FieldGuess guess{.type = name_of(finding.type.type())};
   const char point = finding.form.decimal == ',' ? ',' : '.';
-  const char other = point == ',' ? '.' : ',';
-  const bool is_grouped = texts.all_text().find(other) != std::string_view::npos;
+  const std::array<std::string_view, 5> marks{point == ',' ? "." : ",", " ", "'", "\u00A0",
+                                              "\u202F"};
+  const auto mark = std::ranges::find_if(
+      marks, [&](std::string_view each) { return groups_digits(texts, each); });
+  const bool is_grouped = mark != marks.end();
   if (is_grouped) guess.format = finding.type.type() == Type::Integer ? "#,##0" : "#,##0.###";
   if (is_grouped || point == ',') {
     guess.decimal = point;
-    guess.grouping = other;
+    guess.grouping = is_grouped ? *mark : marks.front();
   }
   return guess;
 }
