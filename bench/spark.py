@@ -66,6 +66,7 @@ def spark_workloads() -> list[Workload]:
             flags=f"{flags} --partitions 202",
             baseline_flags=f"{flags} --partitions 2",
             checksum=lines,
+            most_runs=1,
         ),
         Workload(
             "spark-sort",
@@ -75,5 +76,6 @@ def spark_workloads() -> list[Workload]:
             flags=flags,
             baseline_flags=flags,
             checksum=lines,
+            most_runs=1,
         ),
     ]
