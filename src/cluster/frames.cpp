@@ -5,6 +5,7 @@
 #include <arrow/io/memory.h>
 #include <arrow/ipc/reader.h>
 #include <arrow/ipc/writer.h>
+#include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
@@ -72,8 +73,9 @@ std::string FrameCodec::frame(FrameHeader header, const Batch& batch) {
   }
   const auto rows = arrow::RecordBatch::Make(arrow_schema(types),
                                              static_cast<int64_t>(batch.rows()), std::move(arrays));
-  const auto message =
-      value_of(arrow::ipc::SerializeRecordBatch(*rows, arrow::ipc::IpcWriteOptions::Defaults()));
+  auto options = arrow::ipc::IpcWriteOptions::Defaults();
+  options.memory_pool = arrow::system_memory_pool();
+  const auto message = value_of(arrow::ipc::SerializeRecordBatch(*rows, options));
   Wire wire;
   wire(header, types);
   wire.put(text_of(batch.schema()));
@@ -94,6 +96,7 @@ Batch FrameCodec::batch(std::string frame) {
   arrow::io::BufferReader message(
       arrow::SliceBuffer(bytes, static_cast<int64_t>(taken + -taken % kAlignment)));
   auto options = arrow::ipc::IpcReadOptions::Defaults();
+  options.memory_pool = arrow::system_memory_pool();
   options.use_threads = false;
   const auto rows =
       value_of(arrow::ipc::ReadRecordBatch(arrow_schema(types), nullptr, options, &message));
