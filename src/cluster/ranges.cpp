@@ -10,7 +10,6 @@ namespace {
 
 using Role = TaskStep::Role;
 
-constexpr size_t kMostBuckets = 2'000;
 constexpr uint64_t kSamplesForEachBucket = 100;
 
 /// What the surveys of a dataset's partitions say together.

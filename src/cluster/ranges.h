@@ -5,6 +5,9 @@
 
 namespace decant::cluster {
 
+/// The tasks after a shuffle.
+constexpr size_t kMostBuckets = 2'000;
+
 /// Gives each task a range of a step's keys, in rising order, from one input or two. A step that
 /// looks at adjacent rows gets them all in one task, unless they prove to be sorted.
 ///

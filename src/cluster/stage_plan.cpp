@@ -173,12 +173,7 @@ class StagePlanner {
     return !placements[own - uses.uses.begin()].session.empty();
   }
 
-  size_t main_input_of(size_t step) const {
-    const auto& inputs = plan_.steps[step].inputs;
-    return plan_
-        .hops[*std::ranges::find_if(inputs, [&](size_t hop) { return !plan_.hops[hop].is_info; })]
-        .from;
-  }
+  size_t main_input_of(size_t step) const { return plan_.hops[main_hop(plan_, step)].from; }
 
   /// Rows that the driver has, and that would only come back to it, cost more to send than to work
   /// on.
@@ -264,6 +259,11 @@ bool StagePlan::stays_in_cluster(const PlannedHop& hop) const {
 StagePlan plan_stages(const Plan& plan, const Surroundings& around, const Settings& settings,
                       bool in_job) {
   return StagePlanner(plan, around, settings, in_job).plan();
+}
+
+size_t main_hop(const Plan& plan, size_t step) {
+  return *std::ranges::find_if(plan.steps[step].inputs,
+                               [&](size_t hop) { return !plan.hops[hop].is_info; });
 }
 
 bool tasks_reach(const std::string& path, const Settings& settings) {

@@ -25,6 +25,9 @@ struct StagePlan {
 StagePlan plan_stages(const Plan& plan, const Surroundings& around, const Settings& settings,
                       bool in_job);
 
+/// The one hop of a step in tasks that is no info stream.
+size_t main_hop(const Plan& plan, size_t step);
+
 /// Whether tasks can read and write at the path.
 bool tasks_reach(const std::string& path, const Settings& settings);
 

@@ -13,8 +13,6 @@ using Kind = Partitioning::Kind;
 using Role = TaskStep::Role;
 using Routing = TaskStep::Routing;
 
-constexpr size_t kMostHashBuckets = 2'000;
-
 /// The steps of a stage that take a hop's rows out of it.
 struct Exit {
   size_t first;
@@ -42,7 +40,7 @@ Exit add_exit(Stage& stage, size_t from, const PlannedHop& hop, const Plan& plan
 void choose_buckets(Jobs::Work& work) {
   for (TaskStep& step : work.stage.steps) {
     if (step.routing != Routing::Hash) continue;
-    step.buckets = std::min(work.parts.size() + work.view.rows.size(), kMostHashBuckets);
+    step.buckets = std::min(work.parts.size() + work.view.rows.size(), kMostBuckets);
   }
 }
 
@@ -94,11 +92,6 @@ class StageRun {
     return plan_.steps[plan_.hops[hop].from].step->name;
   }
 
-  size_t main_hop(size_t step) const {
-    return *std::ranges::find_if(plan_.steps[step].inputs,
-                                 [&](size_t hop) { return !plan_.hops[hop].is_info; });
-  }
-
   TaskStep task_step(size_t step) {
     const Partitioning& how = context_.stages.steps[step];
     TaskStep made{*plan_.steps[step].step, how.kind == Kind::Reads ? Role::ReadPart : Role::Own,
@@ -135,7 +128,7 @@ class StageRun {
     const PlannedStep& planned = plan_.steps[head_];
     const std::vector<size_t> hops = has_sides ? std::vector{plan_.info_hop(planned, how_.left),
                                                              plan_.info_hop(planned, how_.right)}
-                                               : std::vector{main_hop(head_)};
+                                               : std::vector{main_hop(plan_, head_)};
     std::vector<Dataset> inputs;
     inputs.reserve(hops.size());
     for (const size_t hop : hops) inputs.push_back(context_.inputs.at(hop).dataset);
@@ -171,7 +164,7 @@ class StageRun {
   }
 
   void add_follower(size_t step) {
-    const PlannedHop& hop = plan_.hops[main_hop(step)];
+    const PlannedHop& hop = plan_.hops[main_hop(plan_, step)];
     places_[step] =
         work_.stage.add(task_step(step), places_[hop.from], {.is_target = hop.is_target});
   }

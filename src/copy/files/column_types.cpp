@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "copy/database/catalog.h"
 #include "db/column_type.h"
 #include "files/table/text_codec.h"
 #include "values/decimal.h"
@@ -234,13 +235,6 @@ std::vector<db::ColumnInfo> chosen_columns(const CsvSettings& settings) {
   return columns;
 }
 
-std::vector<std::string> column_names(const std::vector<db::ColumnInfo>& columns) {
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const db::ColumnInfo& column : columns) names.push_back(column.name);
-  return names;
-}
-
 std::vector<size_t> places_among(const std::vector<std::string>& wanted,
                                  const std::vector<std::string>& present) {
   std::vector<size_t> places(wanted.size(), kAbsent);
@@ -263,7 +257,7 @@ std::vector<size_t> places_among(const std::vector<std::string>& wanted,
 
 std::vector<size_t> required_places(const std::vector<std::string>& wanted,
                                     const TableShape& shape) {
-  const std::vector<std::string> names = column_names(shape.columns);
+  const std::vector<std::string> names = names_of(shape.columns);
   std::vector<size_t> places = places_among(wanted, names);
   for (size_t index = 0; index < wanted.size(); ++index) {
     if (places[index] != kAbsent) continue;
@@ -296,7 +290,7 @@ TableShape joined(const TableShape& first, const TableShape& second) {
   if (!shape.product) shape.product = second.product;
   if (first.primary_key != second.primary_key) shape.primary_key.clear();
   for (db::ColumnInfo& column : shape.columns) column.nullable = true;
-  const auto places = places_among(column_names(second.columns), column_names(first.columns));
+  const auto places = places_among(names_of(second.columns), names_of(first.columns));
   for (size_t index = 0; index < places.size(); ++index) {
     const db::ColumnInfo& other = second.columns[index];
     if (places[index] == kAbsent) {

@@ -14,8 +14,6 @@ db::ColumnInfo column_of(const files::StoredColumn& stored);
 /// The columns that `--type NAME=TYPE` asks for. Throws "unknown_type".
 std::vector<db::ColumnInfo> chosen_columns(const CsvSettings& settings);
 
-std::vector<std::string> column_names(const std::vector<db::ColumnInfo>& columns);
-
 constexpr size_t kAbsent = static_cast<size_t>(-1);
 /// Where each wanted name is among those present: spelled the same, or else in another letter case.
 std::vector<size_t> places_among(const std::vector<std::string>& wanted,

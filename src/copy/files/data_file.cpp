@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "base/ordered_work.h"
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
 #include "copy/files/shape_record.h"
@@ -20,7 +21,7 @@ namespace {
 std::vector<size_t> places_in(const files::ParquetReader& reader, const TableShape& wanted) {
   std::vector<std::string> names;
   for (const files::ParquetColumn& column : reader.columns()) names.push_back(column.name);
-  return places_among(column_names(wanted.columns), names);
+  return places_among(names_of(wanted.columns), names);
 }
 
 void read_parquet(const std::string& path, const TableShape& wanted, size_t batch_rows,
@@ -57,7 +58,7 @@ class Typing {
  public:
   Typing(const DataFile& file, const TableShape& wanted)
       : path_(file.path),
-        names_(column_names(file.layout->shape.columns)),
+        names_(names_of(file.layout->shape.columns)),
         types_(stored_types(file.layout->shape)),
         schema_(wanted.schema()),
         wanted_types_(stored_types(wanted)),
@@ -127,11 +128,11 @@ void DataFile::read_raw(const Log& log, const std::stop_token& stop,
       files::TextSource text(files::open_compressed(path, files::Compression::ByName), {});
       files::read_json_lines(text, pass_on);
     } else if (format == FileFormat::Xlsx && is_own) {
-      read_own_sheet(path, column_names(layout->shape.columns), pass_on);
+      read_own_sheet(path, names_of(layout->shape.columns), pass_on);
     } else if (format == FileFormat::Xlsx) {
       read_foreign_sheet(path, csv, pass_on);
     } else if (is_own) {
-      read_own_csv(path, csv, column_names(layout->shape.columns), pass_on);
+      read_own_csv(path, csv, names_of(layout->shape.columns), pass_on);
     } else {
       read_foreign_csv(path, csv, log, pass_on);
     }

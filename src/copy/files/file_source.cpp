@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
 #include "copy/files/row_filter.h"
@@ -156,8 +157,8 @@ class FileSource final : public Source {
 
   /// In a folder, a choice may be meant for another table.
   void check_chosen_types(const std::string& table, const TableShape& shape) const {
-    if (is_file_) required_places(column_names(chosen_), shape);
-    const auto places = places_among(column_names(chosen_), column_names(shape.columns));
+    if (is_file_) required_places(names_of(chosen_), shape);
+    const auto places = places_among(names_of(chosen_), names_of(shape.columns));
     for (size_t index = 0; index < places.size(); ++index) {
       if (places[index] != kAbsent) continue;
       settings_.log.warn(message("--type: {} has no column \"{}\"", table, chosen_[index].name));
@@ -165,7 +166,7 @@ class FileSource final : public Source {
   }
 
   TableShape with_chosen_types(TableShape shape) const {
-    const auto places = places_among(column_names(chosen_), column_names(shape.columns));
+    const auto places = places_among(names_of(chosen_), names_of(shape.columns));
     for (size_t index = 0; index < places.size(); ++index) {
       if (places[index] == kAbsent) continue;
       if (shape.product != db::Product::PostgreSql) shape = without_product(std::move(shape));

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 #include "copy/files/csv_file.h"
 #include "copy/files/file_source.h"
@@ -31,7 +32,7 @@ void check_shares_a_column(const WritePlan& plan, const Load& load) {
   const std::vector<db::ColumnInfo>& old = plan.old.shape().columns;
   if (old.empty() || plan.shape.columns.size() < old.size() + load.shape.columns.size()) return;
   throw Error("unknown_column", "{} has none of the new rows' columns", plan.place.data())
-      .note("its columns are " + quoted_value(join(column_names(old), ", ")))
+      .note("its columns are " + quoted_value(join(names_of(old), ", ")))
       .help("check the table's name, and that --separator and --no-header fit its files too");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 #include "copy/files/part_writer.h"
 #include "copy/files/pending_merge.h"
@@ -48,7 +49,7 @@ class FingerprintingSink final : public files::ByteSink {
 bool is_outdated(const DataFile& file, const TableShape& shape) {
   if (!file.is_own) return false;
   const TableShape& own = file.layout->shape;
-  const auto places = places_among(column_names(own.columns), column_names(shape.columns));
+  const auto places = places_among(names_of(own.columns), names_of(shape.columns));
   for (size_t index = 0; index < places.size(); ++index) {
     const files::StoredType was = stored_type(own.columns[index], own.product);
     const files::StoredType is = stored_type(shape.columns[places[index]], shape.product);
@@ -101,7 +102,7 @@ class FileWriter final : public TableWriter {
     // The fields need not have the key's order, nor its very types.
     TableShape given;
     for (const Field& field : *keys.schema()) given.columns.push_back({field.name, field});
-    required_places(column_names(key_.columns), given);
+    required_places(names_of(key_.columns), given);
     merge_->remove(Reshaping(given, key_).applied(keys, 0));
   }
 

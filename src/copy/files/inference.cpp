@@ -1,5 +1,6 @@
 #include "copy/files/inference.h"
 
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 
 namespace decant::copy {
@@ -36,7 +37,7 @@ void Inference::add(const files::RawRows& rows) {
 
 Layout Inference::finish(const Log& log) const {
   const std::vector<db::ColumnInfo> chosen = chosen_columns(settings_);
-  const std::vector<size_t> choices = places_among(names_, column_names(chosen));
+  const std::vector<size_t> choices = places_among(names_, names_of(chosen));
   Layout layout;
   std::vector<std::string> typed_names;
   bool header_is_data = format_ != FileFormat::JsonLines && settings_.header && chosen.empty();

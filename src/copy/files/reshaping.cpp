@@ -1,5 +1,6 @@
 #include "copy/files/reshaping.h"
 
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 #include "copy/files/data_file.h"
 
@@ -9,7 +10,7 @@ Reshaping::Reshaping(const TableShape& from, const TableShape& to)
     : schema_(to.schema()),
       from_(stored_types(from)),
       to_(stored_types(to)),
-      places_(places_among(schema_->names(), column_names(from.columns))) {}
+      places_(places_among(schema_->names(), names_of(from.columns))) {}
 
 Batch Reshaping::applied(const Batch& batch, uint64_t rows_before) const {
   std::vector<Column> columns;

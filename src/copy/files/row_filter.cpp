@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 #include "files/table/text_codec.h"
 #include "files/text/header.h"
@@ -26,7 +27,7 @@ RowFilter::RowFilter(const std::string& text, const TableShape& wanted, const Ta
   std::set<std::string> names;
   add_fields(condition, names);
   for (const std::string& name : names) {
-    if (places_among({name}, column_names(read_.columns))[0] != kAbsent) continue;
+    if (places_among({name}, names_of(read_.columns))[0] != kAbsent) continue;
     read_.columns.push_back(whole.columns[required_places({name}, whole)[0]]);
   }
   predicate_.emplace(condition, *read_.schema(), exact_conventions(), Variables());
@@ -48,7 +49,7 @@ TableShape with_columns(const TableShape& whole, const std::vector<std::string>&
   for (const size_t place : required_places(names, whole)) {
     shape.columns.push_back(whole.columns[place]);
   }
-  const auto key_places = places_among(shape.primary_key, column_names(shape.columns));
+  const auto key_places = places_among(shape.primary_key, names_of(shape.columns));
   if (std::ranges::count(key_places, kAbsent) > 0) shape.primary_key.clear();
   return shape;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "copy/database/catalog.h"
 #include "copy/files/column_types.h"
 #include "copy/files/row_filter.h"
 #include "copy/hbase/cell_text.h"
@@ -69,7 +70,7 @@ class RowDecoder {
  public:
   RowDecoder(const ExaminedTable& table, const TableShape& wanted, bool wants_all)
       : table_(table), wants_all_(wants_all), rows_(wanted.schema()) {
-    for (const size_t place : required_places(column_names(wanted.columns), table.shape))
+    for (const size_t place : required_places(names_of(wanted.columns), table.shape))
       cells_.push_back(table.cells[place]);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "copy/database/catalog.h"
 #include "copy/database/row_label.h"
 #include "copy/files/column_types.h"
 #include "copy/hbase/cell_text.h"
@@ -35,7 +36,7 @@ void check_keys(const Load& load) {
 
 /// A shape by which the old cells and the new ones can both be read.
 TableShape widened(const TableShape& old, const Load& load) {
-  const std::vector<std::string> names = column_names(load.shape.columns);
+  const std::vector<std::string> names = names_of(load.shape.columns);
   if (places_among(old.primary_key, names) != places_among(load.keys, names)) {
     throw Error("bad_key", "the row keys of {} are made of {}, and not of {}", load.table,
                 join(old.primary_key, ", "), join(load.keys, ", "))
@@ -43,7 +44,7 @@ TableShape widened(const TableShape& old, const Load& load) {
   }
   TableShape shape = joined(old, load.shape);
   for (const TableShape* side : {&old, &load.shape}) {
-    const std::vector<size_t> places = required_places(column_names(side->columns), shape);
+    const std::vector<size_t> places = required_places(names_of(side->columns), shape);
     for (size_t index = 0; index < places.size(); ++index) {
       const Field& from = side->columns[index].field;
       const Field& to = shape.columns[places[index]].field;
@@ -141,7 +142,7 @@ class HBaseWriter final : public TableWriter {
 
   std::vector<std::string> qualifiers_in(const HBaseLayout& layout) const {
     std::vector<std::string> names;
-    for (const size_t place : required_places(column_names(load_.shape.columns), layout.shape))
+    for (const size_t place : required_places(names_of(load_.shape.columns), layout.shape))
       names.push_back(layout.shape.columns[place].name);
     return names;
   }

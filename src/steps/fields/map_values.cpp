@@ -2,6 +2,7 @@
 
 #include "expr/java_text.h"
 #include "steps/fields/replacement.h"
+#include "steps/number_key.h"
 #include "steps/rows/keys.h"
 #include "values/conversion.h"
 #include "values/unicode.h"
@@ -94,14 +95,9 @@ MapValuesOptions resolved(MapValuesOptions options, const Scope& scope) {
   return options;
 }
 
-/// A number may be written plainly, or in its field's format.
 std::string key_of(const std::string& text, const Field& field, const Mapper& mapper,
                    const Conventions& conventions) {
-  if (!mapper.by_value) return text;
-  ColumnBuilder number(field.type);
-  if (!TextParser({.type = field.type}, conventions).append(text, number))
-    number.append(TextParser(field, conventions).parse(text));
-  return std::string(mapper.by_value->encode(std::array{number.finish()}, 1).text(0));
+  return mapper.by_value ? number_key(text, field, *mapper.by_value, conventions) : text;
 }
 
 Bound bind(const MapValuesOptions& written, BindContext& context) {

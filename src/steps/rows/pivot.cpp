@@ -3,6 +3,7 @@
 #include "expr/java_text.h"
 #include "options/field_options.h"
 #include "sdk/partitioning.h"
+#include "steps/number_key.h"
 #include "steps/rows/aggregates/aggregation.h"
 #include "steps/rows/keys.h"
 #include "steps/rows/new_fields.h"
@@ -281,14 +282,9 @@ class Pivot : public Step {
   }
 
  private:
-  /// A number may be written plainly, or in its field's format.
   std::string key_of(const std::string& text, const Field& field,
                      const Conventions& conventions) const {
-    if (!by_value_) return text;
-    ColumnBuilder number(field.type);
-    if (!TextParser({.type = field.type}, conventions).append(text, number))
-      number.append(TextParser(field, conventions).parse(text));
-    return std::string(by_value_->encode(std::array{number.finish()}, 1).text(0));
+    return by_value_ ? number_key(text, field, *by_value_, conventions) : text;
   }
 
   void add(const Batch& batch, const Rows& groups) {
