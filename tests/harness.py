@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +17,28 @@ MEASURE = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=2);"
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
+
+
+def wait_until(condition):
+    """Return its first true answer."""
+    deadline = time.monotonic() + 90
+    while not (answer := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return answer
+
+
+class Process(subprocess.Popen):
+    def __exit__(self, kind, *rest):
+        """A test that has failed does not wait for a process that may never end."""
+        if kind is not None:
+            self.kill()
+        return super().__exit__(kind, *rest)
+
+    def wait_until(self, condition):
+        """It must still be running then."""
+        wait_until(lambda: condition() or self.poll() is not None)
+        assert self.poll() is None, self.stderr.read()
 
 
 @dataclass
@@ -46,7 +69,7 @@ class Decant:
         return path
 
     def start(self, *args, env=None, **options):
-        return subprocess.Popen(
+        return Process(
             [BINARY, *map(str, args)],
             cwd=self.folder,
             env=self.env | (env or {}),
@@ -61,10 +84,7 @@ class Decant:
     def __call__(self, *args, status=0, **options):
         """Run a command, and check its exit status unless that is None."""
         with self.start(*args, **options) as process:
-            try:
-                out, log = process.communicate(timeout=300)
-            finally:
-                process.kill()
+            out, log = process.communicate(timeout=300)
         assert status is None or process.returncode == status, f"exit {process.returncode}\n{log}"
         return Outcome(process.returncode, out, log)
 

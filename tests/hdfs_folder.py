@@ -6,7 +6,6 @@ import secrets
 import subprocess
 import tempfile
 import threading
-import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -21,13 +20,6 @@ def exchange(method, url, body=None):
     connection.request(method, f"{parts.path}?{parts.query}", body)
     reply = connection.getresponse()
     return reply.status, reply.getheader("Location"), reply.read()
-
-
-def wait_until(condition, what):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline, f"waited in vain for {what}"
-        time.sleep(0.05)
 
 
 class HdfsFolder:

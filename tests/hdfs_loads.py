@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from hdfs_folder import wait_until
+from harness import wait_until
 from sqoop_calls import log_in
 
 ROWS, HELD_AT = 41_000, 40_000
@@ -45,7 +45,7 @@ class Load:
             return any(name.startswith(".") for name in self.hdfs.names("out"))
 
         try:
-            wait_until(has_begun, "the hidden file")
+            wait_until(has_begun)
             yield run
         except BaseException:
             run.kill()

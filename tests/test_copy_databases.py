@@ -2,7 +2,6 @@
 
 import secrets
 import sqlite3
-import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -281,12 +280,12 @@ def test_ranges_hold_each_row_once_with_only_select_granted(decant, postgres, sq
 def test_tables_are_read_as_of_one_moment(decant, postgres, sqlite, change):
     postgres("CREATE VIEW a AS SELECT 1 AS id FROM pg_advisory_xact_lock_shared(1)")
     postgres("CREATE TABLE b AS SELECT 1 AS id; SELECT pg_advisory_lock(1)")
+    waiting = (
+        "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
+        "AND wait_event = 'advisory' AND application_name = 'decant reader'"
+    )
     with decant.start("copy", postgres.url, sqlite.url, "--table", "a", "--table", "b") as run:
-        while run.poll() is None and not postgres(
-            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
-            "AND wait_event = 'advisory' AND application_name = 'decant reader'"
-        ):
-            time.sleep(0.02)
+        run.wait_until(lambda: postgres(waiting))
         postgres(change)
         postgres("SELECT pg_advisory_unlock(1)")
         log = run.communicate()[1]

@@ -3,7 +3,6 @@
 import fcntl
 import shutil
 import signal
-import time
 
 import pytest
 from copied_files import FORMATS, column_types, duckdb, names_in, strays, table_rows
@@ -188,9 +187,7 @@ def test_a_killed_replace_leaves_the_old_rows_and_then_no_file(decant, postgres)
     endless = "SELECT generate_series(1, 1000000000) AS id"
     command = ["copy", postgres.url, "out", "--query", endless, "--into", "t", "--mode", "replace"]
     with decant.start(*command) as process:
-        while not list(decant.folder.glob("out/t/.decant-*")):
-            assert process.poll() is None, process.stderr.read()
-            time.sleep(0.01)
+        process.wait_until(lambda: any(decant.folder.glob("out/t/.decant-*")))
         decant("copy", "out", "during", "--all")
         process.kill()
     assert table_rows(decant, "during/t") == [(1,)]

@@ -5,6 +5,7 @@ import time
 
 import psycopg
 import pytest
+from harness import wait_until
 from server_launcher import free_port, listens
 
 pytestmark = pytest.mark.jvm
@@ -167,9 +168,7 @@ def test_a_framed_gateway(decant, hbase, name):
     decant.write("in.csv", "id,v\n" + "".join(f"{n},{'x' * 1000}\n" for n in range(3000)))
     with subprocess.Popen(command) as gateway:
         try:
-            while not listens(port):
-                assert gateway.poll() is None
-                time.sleep(0.2)
+            wait_until(lambda: listens(port))
             for verb in ("copy", "verify"):
                 decant(verb, "in.csv", f"{url}?transport=framed", "--into", name, "--key", "id")
             assert "Thrift2 gateway" in decant("tables", url, status=1).log

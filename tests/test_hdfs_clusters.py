@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 from hadoop_servers import DATA_NODE, NAME_NODE, java, jvm_launcher, site_file, small_hdfs
-from hdfs_folder import HdfsFolder, wait_until
+from harness import wait_until
+from hdfs_folder import HdfsFolder
 from hdfs_loads import RUN, Load
 from loopback import certificate, free_port
 from server_launcher import listens
@@ -77,7 +78,7 @@ def test_loads_outlive_the_nodes_of_a_name_service(decant, postgres, launcher):
         return java("hdfs", folder, NAME_NODE, f"-Ddfs.ha.namenode.id={node}", *words)
 
     def activate(node):
-        wait_until(lambda: has_data_node(f"http://127.0.0.1:{web[node]}"), f"NameNode {node}")
+        wait_until(lambda: has_data_node(f"http://127.0.0.1:{web[node]}"))
         admin = "org.apache.hadoop.hdfs.tools.DFSHAAdmin"
         launcher.run(java("hdfs", folder, admin, "-transitionToActive", "--forceactive", node))
 
@@ -96,7 +97,7 @@ def test_loads_outlive_the_nodes_of_a_name_service(decant, postgres, launcher):
     assert run.returncode == 1 and f"cannot write {hdfs.url}/out/part-m-00000" in log, log
     assert hdfs.lines("out") == []
     launcher.spawn(java("hdfs", folder, DATA_NODE))
-    wait_until(lambda: decant(*RUN, status=None).status == 0, "the DataNode")
+    wait_until(lambda: decant(*RUN, status=None).status == 0)
     load.check()
 
     with load.halfway() as run:
@@ -139,7 +140,7 @@ def start_kerberos(launcher):
         launcher.run([programs / "kadmin.local", "addprinc", "-randkey", name])
         launcher.run([programs / "kadmin.local", "ktadd", "-k", folder / "keytab", name])
     launcher.spawn([programs / "krb5kdc", "-n"])
-    wait_until(lambda: listens(port), "the KDC")
+    wait_until(lambda: listens(port))
     return kerberos
 
 
@@ -184,7 +185,7 @@ def test_a_secure_cluster_takes_a_ticket_or_a_token_over_tls(decant, launcher):
     launcher.spawn(hadoop(NAME_NODE))
     launcher.spawn(hadoop(DATA_NODE))
     context = ssl.create_default_context(cafile=trusted)
-    wait_until(lambda: has_data_node(f"https://127.0.0.1:{web_port}", context), "the cluster")
+    wait_until(lambda: has_data_node(f"https://127.0.0.1:{web_port}", context))
 
     decant.env |= kerberos | {"HADOOP_CONF_DIR": str(folder)}
     content = b"".join(b"%d\n" % n for n in range(400_000))

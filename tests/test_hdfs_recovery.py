@@ -5,7 +5,8 @@ import signal
 import time
 
 import pytest
-from hdfs_folder import gateway, wait_until
+from harness import wait_until
+from hdfs_folder import gateway
 from hdfs_loads import RUN, Load
 
 pytestmark = pytest.mark.jvm
@@ -152,6 +153,6 @@ def test_an_interrupted_load_clears_up_after_itself(decant, hdfs, postgres):
         run.terminate()
         run.communicate()
     assert run.returncode != 0
-    wait_until(lambda: hdfs.names("out") == [], "the hidden file to go")
+    wait_until(lambda: hdfs.names("out") == [])
     assert hdfs.names("_sqoop/out") == ["lock"]
     assert hdfs.names("_sqoop/out/lock") == []

@@ -1,7 +1,6 @@
 """Hive as a database: copies, steps and entries, confirmed by Hive's own JDBC driver."""
 
 import signal
-import time
 
 import pytest
 from hive_client import HARD_TEXTS
@@ -102,8 +101,7 @@ def test_a_failed_or_stopped_run_loads_nothing(decant, hive):
 
     slow = steps(numbers(100), {"delay": {"time": 200, "unit": "milliseconds"}}, write)
     with decant.start("run", decant.write("slow.yaml", slow)) as run:
-        while not list(stage.iterdir()) and run.poll() is None:
-            time.sleep(0.05)
+        run.wait_until(lambda: any(stage.iterdir()))
         run.send_signal(signal.SIGINT)
         assert run.wait() != 0
     assert list(stage.iterdir()) == []

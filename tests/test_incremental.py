@@ -5,7 +5,6 @@ import re
 import secrets
 import shutil
 import signal
-import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -225,14 +224,9 @@ def test_changes_made_while_a_run_reads_reach_the_next(decant, postgres, tmp_pat
         "--lookback=0",
     ]
     postgres("SELECT pg_advisory_lock(7)")
+    waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objid = 7 AND NOT granted"
     with decant.start(*flags) as process:
-        while (
-            not postgres(
-                "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objid = 7 AND NOT granted"
-            )
-            and process.poll() is None
-        ):
-            time.sleep(0.02)
+        process.wait_until(lambda: postgres(waiting))
         postgres("UPDATE events SET n = 1, version = 9 WHERE id = 1")
         postgres("UPDATE events SET n = 1, version = 10 WHERE id = 8")
         postgres("SELECT pg_advisory_unlock(7)")

@@ -115,8 +115,7 @@ def test_a_killed_run_shows_as_such_and_frees_the_job(decant, shop, store, metas
     shop("INSERT INTO orders (item) VALUES ('ham')")
     store("BEGIN EXCLUSIVE")
     with decant.start("saved", "run", "night") as first:
-        while saved(decant, "history", "night")[-1]["status"] != "running":
-            assert first.poll() is None
+        first.wait_until(lambda: saved(decant, "history", "night")[-1]["status"] == "running")
         with decant.start("saved", "run", "night") as second:
             assert "Waiting for another run" in second.stderr.readline()
             first.kill()

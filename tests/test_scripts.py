@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 
 import pytest
 
@@ -99,8 +98,7 @@ def interrupt_once_written(decant, name):
     """Interrupt a.yaml when it has written a line to a file, and return that line."""
     file = decant.folder / name
     with decant.start("run", "a.yaml") as process:
-        while process.poll() is None and not (file.exists() and file.read_text().endswith("\n")):
-            time.sleep(0.01)
+        process.wait_until(lambda: file.exists() and file.read_text().endswith("\n"))
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)
     assert process.returncode != 0

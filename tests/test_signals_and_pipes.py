@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from harness import BINARY
+from harness import BINARY, wait_until
 from sqoop_calls import log_in
 
 SIGNALS = [signal.SIGTERM, signal.SIGINT, signal.SIGHUP]
@@ -30,16 +30,11 @@ def names(decant):
 
 
 def stop(run, how, is_under_way):
-    try:
-        while not is_under_way():
-            assert run.poll() is None, run.stderr.read()
-            time.sleep(0.02)
-        # Only so that it is likely to be in the phase; it must end well wherever it is.
-        time.sleep(0.3)
-        run.send_signal(how)
-        run.wait(timeout=60)
-    finally:
-        run.kill()
+    run.wait_until(is_under_way)
+    # Only so that it is likely to be in the phase; it must end well wherever it is.
+    time.sleep(0.3)
+    run.send_signal(how)
+    run.wait(timeout=60)
     return run.stderr.read()
 
 
@@ -57,6 +52,20 @@ def test_a_signal_in_each_phase_of_a_run(decant, phase):
     assert run.returncode == 1 and "Stopped after" in log
     assert names(decant) == before
     assert (decant.folder / "out.csv").read_text() == "old\n"
+
+
+@pytest.mark.parametrize("append", [False, True])
+def test_a_pipe_that_waits_for_its_reader_holds_up_no_other(decant, append):
+    pipes = [f"pipe{number}" for number in range(8)]
+    steps = []
+    for name in pipes:
+        os.mkfifo(decant.folder / name)
+        write = {"write_text": {"file": name, "append": append}, "name": name}
+        steps += [{**ONE_ROW, "name": f"row for {name}"}, write]
+    with decant.start("run", decant.write("p.yaml", {"steps": steps})) as run:
+        read = subprocess.check_output(["cat", *reversed(pipes)], cwd=decant.folder, timeout=60)
+    assert run.returncode == 0
+    assert read == b"t\nnew\n" * len(pipes)
 
 
 def test_a_signal_ends_a_run_whose_output_nobody_reads(decant):
@@ -90,8 +99,7 @@ def test_each_tool_cancels_its_query(decant, postgres, tool):
         for path in (decant.folder / "out").rglob("*")
         if path.is_file() and path.stat().st_size
     ] == []
-    while postgres(sleeping):
-        time.sleep(0.02)
+    wait_until(lambda: not postgres(sleeping))
 
 
 def with_closed(stream, decant, *arguments):

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from hdfs_folder import wait_until
+from harness import wait_until
 from stages import PIPELINES, counts, joined_parts, read, sales_csv, shops_csv
 
 pytestmark = pytest.mark.jvm
@@ -79,7 +79,7 @@ def test_a_filter_groups_a_sort_a_join_and_a_lookup_give_the_rows_of_one_machine
     report = report_of(decant)
     assert counts(report) == counts(report_of(decant, "one.json"))
     assert report["spark_application"] in log
-    wait_until(lambda: applications()[report["spark_application"]] == "FINISHED", "the end")
+    wait_until(lambda: applications()[report["spark_application"]] == "FINISHED")
 
 
 def test_hdfs_to_hdfs(decant, spark, hdfs):
@@ -229,7 +229,7 @@ def test_an_interrupt_publishes_nothing_and_ends_the_tasks(decant, spark, sortin
         run.communicate(timeout=300)
     assert run.returncode == 1
     assert not (decant.folder / "out.csv").exists()
-    wait_until(lambda: not tasks_within(decant.folder), "the tasks to end")
+    wait_until(lambda: not tasks_within(decant.folder))
 
 
 def test_a_bad_value_reads_as_on_one_machine(decant, spark):

@@ -2,11 +2,11 @@
 
 import os
 import signal
-import time
 from contextlib import closing
 
 import pytest
 from copied_files import duckdb, names_in
+from harness import wait_until
 from incremental import another_session
 from sqoop_calls import jdbc, lines_in, log_in
 from sqoop_imports import Nightly, parts_in, run_import
@@ -33,13 +33,6 @@ def counted(database, rows):
 def one_text(postgres, text):
     postgres("CREATE TABLE t (id int PRIMARY KEY, body text)")
     postgres("INSERT INTO t VALUES (1, 'fine'), (7, %s)", text)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_an_append_delivers_a_row_that_commits_late(decant, server, out):
@@ -190,7 +183,7 @@ def test_a_killed_run_leaves_the_folder_whole(decant, postgres, out, flags):
     ]
     arguments += ["--last-value", nightly.last_value]
     with decant.start("sqoop", "import", *arguments, env={"DECANT_BATCH_ROWS": "3"}) as run:
-        wait_for(lambda: any(out.glob(".decant-*")) or run.poll() is not None)
+        wait_until(lambda: any(out.glob(".decant-*")) or run.poll() is not None)
         run.kill()
     assert run.returncode == -signal.SIGKILL
     assert len(lines_in(out)) in (10, 50_000)
@@ -213,7 +206,7 @@ def test_two_runs_at_once_deliver_each_row_once(decant, postgres, out):
     with closing((gate := another_session(postgres)).connection):
         gate("BEGIN; LOCK TABLE t")
         with decant.start("sqoop", "import", *arguments) as first:
-            wait_for(
+            wait_until(
                 lambda: postgres(
                     "SELECT 1 FROM pg_locks WHERE relation = 't'::regclass AND NOT granted"
                 )
@@ -340,7 +333,7 @@ def test_all_parts_come_from_one_moment(decant, postgres, out):
     )
     postgres("SELECT pg_advisory_lock(1)")
     with decant.start("sqoop", "import", *arguments) as run:
-        wait_for(lambda: postgres(waiting))
+        wait_until(lambda: postgres(waiting))
         postgres("UPDATE t SET n = 30 - n; SELECT pg_advisory_unlock(1)")
         assert run.wait() == 0
     assert lines_in(out) == ["1,10", "2,20"]

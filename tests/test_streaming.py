@@ -3,7 +3,6 @@
 import json
 import re
 import signal
-import time
 
 import pytest
 
@@ -88,8 +87,7 @@ def test_an_interrupt_leaves_the_target_as_it_was(decant, how):
     endless = {"generate": {"forever": True, "interval_ms": 1, "fields": [PADDING]}}
     decant.write("endless.yaml", {"steps": [endless, {"write_text": "out.csv"}]})
     with decant.start("run", "endless.yaml") as process:
-        while len(list(decant.folder.iterdir())) < 3 and process.poll() is None:
-            time.sleep(0.02)
+        process.wait_until(lambda: len(list(decant.folder.iterdir())) >= 3)
         process.send_signal(how)
         assert process.wait(timeout=60) == 1
         assert "Stopped after" in process.stderr.read()

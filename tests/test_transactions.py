@@ -2,11 +2,10 @@
 
 import signal
 import sys
-import time
 
 import psycopg
 import pytest
-from harness import ROOT, Database
+from harness import ROOT, Database, wait_until
 from pipelines import numbers, on, rows, steps
 
 sys.path.insert(0, str(ROOT / "tools"))
@@ -41,13 +40,6 @@ def fails(decant, pipeline, *args, step, text):
     assert "pipeline.yaml:" in log
     assert f'step "{step}"' in log
     return log
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.parametrize(

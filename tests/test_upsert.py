@@ -2,9 +2,9 @@
 
 import json
 import random
-import time
 
 import pytest
+from harness import wait_until
 from pipelines import numbers, on, rows, steps
 
 ROW_BY_ROW = "row by row"
@@ -172,9 +172,6 @@ def test_single_rows_use_the_index_of_a_table_that_began_empty(decant, postgres)
     outcome = decant.run(steps(*source, on(postgres, "upsert", table="t", keys=keys)))
     assert "row by row" in outcome.log
     counts = "SELECT seq_tup_read FROM pg_stat_user_tables WHERE n_tup_ins = 6000"
-    deadline = time.monotonic() + 60
-    while not (scanned := postgres(counts)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    scanned = wait_until(lambda: postgres(counts))
     # Scans for every row would read 18 million.
     assert scanned[0][0] < 3_000_000

@@ -1,6 +1,7 @@
 #include "steps/files/output_files.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <mutex>
 
 #include "files/file_system.h"
@@ -29,6 +30,15 @@ bool has_unended_line(const files::FileInfo& file, std::string_view line_end) {
   if (line_end.empty() || !file.is_readable || file.is_folder) return false;
   if (volume.open_range(file.path, file.size - 1, 1)->read(&last, 1) != 1) return false;
   return last != line_end.back() && last != '\n';
+}
+
+/// Of the copies that append to one new file, only the first may find it new. Opening a pipe waits
+/// for its reader, who may be waiting for another step, so a pipe takes no turn.
+std::unique_lock<std::mutex> turn_to_append(const std::string& path) {
+  static std::mutex appending;
+  std::error_code unknown;
+  if (std::filesystem::is_other(path, unknown)) return {};
+  return std::unique_lock(appending);
 }
 
 }  // namespace
@@ -78,9 +88,7 @@ OutputFiles::File& OutputFiles::file(const std::string& base, std::optional<int6
 void OutputFiles::begin(File& file, StepContext& context) {
   files::check_writable_scheme(file.path);
   if (text_.add_to_result) context.add_result_file(file.path);
-  // Of the copies that append to one new file, only the first may find it new.
-  static std::mutex beginning;
-  const std::scoped_lock lock(beginning);
+  const auto turn = text_.append ? turn_to_append(file.path) : std::unique_lock<std::mutex>();
   const auto old = text_.append ? files::file_system_of(file.path).info(file.path) : std::nullopt;
   const bool is_staged = text_.append && context.staging().has_opened(file.path);
   const bool starts_empty = !is_staged && (!old || old->size == 0);
