@@ -287,3 +287,11 @@
     - select: [first]
   expect:
     select: [["2020-01-01T10:00:00.123456Z"]]
+
+- case: coalesce refuses to round an integer among numbers
+  steps:
+    - rows:
+        fields: [{name: x, type: number}, {name: id, type: integer}]
+        data: [[1.5, 9007199254740995], [null, 9007199254740993]]
+    - calculate: [{name: either, function: coalesce, a: x, b: id}]
+  error: [9007199254740993 would be rounded, either]

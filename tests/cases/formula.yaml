@@ -66,3 +66,46 @@
         - {name: c, value: 'DATEDIF(DATE(2020;11;20); DATE(2021;1;5); "md")'}
   expect:
     formula: [[x, 13, 1, 16]]
+
+- case: keeps a timestamp's nanoseconds
+  steps:
+    - rows:
+        fields: [{name: a, type: timestamp}, {name: b, type: timestamp}]
+        data: [["1969-12-30T23:59:59.9999996", "1969-12-30T23:59:59.999999601"]]
+    - formula:
+        - {name: chosen, value: "IF([a] < [b]; [b]; [a])"}
+        - {name: later, value: "[a] + 1 + 1/24"}
+        - {name: day, value: "DAY([a] + 1)"}
+        - {name: latest, value: "MAX([a]; [b])", type: timestamp}
+        - {name: same, value: "DATETIMEVALUE([b])"}
+        - {name: joined, value: '"at " & [a]'}
+        - {name: text, value: "[a]", type: string}
+        - {name: equal, value: '[a] = "1969-12-30 23:59:59.9999996"'}
+        - {name: read, value: 'DATETIMEVALUE("2020-01-02T03:04:05.000006")', type: timestamp}
+    - select: {remove: [a, b]}
+  expect:
+    select:
+      - - "1969-12-30T23:59:59.999999601Z"
+        - "1970-01-01T00:59:59.9999996Z"
+        - 31
+        - "1969-12-30T23:59:59.999999601Z"
+        - "1969-12-30T23:59:59.999999601Z"
+        - at 1969-12-30T23:59:59.9999996
+        - "1969-12-30T23:59:59.9999996"
+        - true
+        - "2020-01-02T03:04:05.000006Z"
+
+- case: rounds a spreadsheet's count of days to the millisecond
+  steps:
+    - rows: {fields: {name: days, type: number}, data: [43859.041666666664]}
+    - formula: [{name: at, value: "[days]", type: timestamp}]
+  expect:
+    formula: [[43859.041666666664, "2020-01-29T01:00:00Z"]]
+
+- case: refuses to round an integer that it chooses among numbers
+  steps:
+    - rows:
+        fields: [{name: id, type: integer}, {name: n, type: number}]
+        data: [[9007199254740992, 1.5], [9007199254740993, 1.5]]
+    - formula: [{name: x, value: "IFNA([id]; [n])"}]
+  error: [9007199254740993 would be rounded, "`type` to decimal"]

@@ -9,11 +9,11 @@ using Kind = Item::Kind;
 constexpr int64_t kFarthestYear = 1'000'000;
 
 int64_t day_of(const Arguments& in, size_t index = 0) {
-  return floor_divide(in.local_time(index), kMillisPerDay);
+  return floor_divide(in.local_time(index).millis, kMillisPerDay);
 }
 CivilDate date_of(const Arguments& in) { return civil_from_days(day_of(in)); }
 Item at_day(int64_t day, const Arguments& in) {
-  return in.rules.time_at(day * kMillisPerDay, Kind::Date);
+  return in.rules.time_at({day * kMillisPerDay}, Kind::Date);
 }
 int64_t day_of_year(int64_t day) { return day - days_from_civil({civil_from_days(day).year}) + 1; }
 
@@ -31,7 +31,7 @@ Item date(const Arguments& in) {
 }
 
 Item time(const Arguments& in) {
-  return in.rules.time_at(((in.integer(0) * 60 + in.integer(1)) * 60 + in.integer(2)) * 1000,
+  return in.rules.time_at({((in.integer(0) * 60 + in.integer(1)) * 60 + in.integer(2)) * 1000},
                           Kind::Time);
 }
 
@@ -42,14 +42,15 @@ Item as(const Arguments& in) {
 
 template <int64_t kMillis, int64_t kCount>
 Item clock_part(const Arguments& in) {
-  return Item::of_integer((in.local_time(0) - day_of(in) * kMillisPerDay) / kMillis % kCount);
+  return Item::of_integer((in.local_time(0).millis - day_of(in) * kMillisPerDay) / kMillis %
+                          kCount);
 }
 
 Item present(const Arguments& /*in*/) {
   return Item::of_time(now().seconds * 1000, Kind::DateTime);
 }
 int64_t today(const Arguments& in) {
-  return floor_divide(in.rules.local_time(present(in)), kMillisPerDay);
+  return floor_divide(in.rules.local_time(present(in)).millis, kMillisPerDay);
 }
 
 int64_t variant(const Arguments& in, size_t index, int64_t last) {

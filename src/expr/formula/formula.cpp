@@ -2,6 +2,7 @@
 
 #include "expr/formula/parser.h"
 #include "values/conversion.h"
+#include "values/exact_numbers.h"
 
 namespace decant::expr {
 namespace {
@@ -27,7 +28,7 @@ Item item_at(const Column& column, size_t row) {
     case Type::Date:
       return Item::of_time(column.integer(row), Kind::DateTime);
     case Type::Timestamp:
-      return Item::of_time(column.timestamp(row).millis(), Kind::DateTime);
+      return Item::of_instant(column.timestamp(row));
     case Type::Boolean:
       return Item::of_logical(column.boolean(row));
     default:
@@ -44,13 +45,20 @@ formula::Term field_term(size_t place, Type type, bool untyped) {
   return {evaluate, type, true};
 }
 
+void refuse_rounding(const Item& item) {
+  if (item.kind != Kind::Exact || item.number.scale() != 0) return;
+  if (const auto whole = item.number.to_integer())
+    require_exact_number(*whole, "",
+                         "set the formula's `type` to decimal, or to number if it may be rounded");
+}
+
 /// Puts results into a column of one type, as Kettle converts a field that has no format.
 class Results {
  public:
   Results(Type type, std::shared_ptr<const Rules> rules) : type_(type), rules_(std::move(rules)) {
     const Conventions& conventions = rules_->conventions();
-    for (const Type from :
-         {Type::String, Type::BigNumber, Type::Date, Type::Boolean, Type::Binary}) {
+    for (const Type from : {Type::String, Type::BigNumber, Type::Date, Type::Timestamp,
+                            Type::Boolean, Type::Binary}) {
       try {
         converters_[static_cast<size_t>(from)].emplace(make_field("", from, conventions), type,
                                                        conventions);
@@ -63,7 +71,13 @@ class Results {
   void append(const Item& item, ColumnBuilder& out) const {
     if (item.is_absent()) return out.append_null();
     if (item.is_number()) return append_number(item, out);
-    if (item.is_time()) return append_value(Value::of_integer(item.integer, Type::Date), out);
+    if (item.is_time()) {
+      const bool is_fine = type_ == Type::Timestamp ||
+                           (type_ == Type::String && item.nanos != 0 && !rules_->kettle());
+      return append_value(is_fine ? Value::of_timestamp(item.instant())
+                                  : Value::of_integer(item.integer, Type::Date),
+                          out);
+    }
     if (item.kind == Kind::Bytes) return append_value(Value::of_text(item.text, Type::Binary), out);
     if (type_ == Type::String)
       return out.append_text(item.kind == Kind::Text ? item.text : rules_->java_text(item));
@@ -102,17 +116,21 @@ class Results {
 Program compile_formula(std::string_view text, const Schema* fields, std::optional<Type> type,
                         const Conventions& conventions) {
   Program program;
-  const auto rules = std::make_shared<const Rules>(conventions);
+  const auto rules = std::make_shared<Rules>(conventions);
   formula::Term term = formula::parse(text, *rules, [&](const std::string& name) {
     if (fields == nullptr) return formula::Term();
     const size_t index = fields->index(name);
+    if ((*fields)[index].type == Type::Timestamp) rules->count_nanoseconds();
     return field_term(place_among(program.inputs, index), (*fields)[index].type,
                       conventions.kettle);
   });
   program.type = type.value_or(term.type);
-  program.append = [term = std::move(term), results = Results(program.type, rules)](
+  const bool may_round = !type && term.chooses && term.type == Type::Number;
+  program.append = [term = std::move(term), may_round, results = Results(program.type, rules)](
                        const Row& row, ColumnBuilder& out) {
-    results.append(term.evaluate(row), out);
+    const Item item = term.evaluate(row);
+    if (may_round) refuse_rounding(item);
+    results.append(item, out);
   };
   return program;
 }

@@ -36,7 +36,11 @@ void convert(Item& item, char letter, const Rules& rules) {
   if (letter == 'T' && item.kind != Item::Kind::Text) item = Item::of_text(rules.text(item));
   if (letter == 'N' && item.kind != Item::Kind::Exact) item = Item::of_number(rules.number(item));
   if (letter == 'L') item.integer = rules.logical(item) ? 1 : 0;
-  if (letter == 'D') item.integer = rules.local_time(item);
+  if (letter == 'D') {
+    const LocalTime time = rules.local_time(item);
+    item.integer = time.millis;
+    item.nanos = time.nanos;
+  }
 }
 
 /// For a function that gives one of its arguments: the second one's type, widened so that it cuts
@@ -88,13 +92,15 @@ int64_t Arguments::integer(size_t index, int64_t least, int64_t otherwise) const
 Term call_of(std::string_view name, std::vector<Term> arguments, const Rules& rules) {
   const Function& function = find_function(name);
   std::string letters = letters_for(function, arguments.size());
-  const Type type = function.type ? *function.type : chosen_type(function, arguments, rules);
+  Type type = function.type ? *function.type : chosen_type(function, arguments, rules);
+  const bool keeps_time = function.name == "DATETIMEVALUE" || function.name == "TIMEVALUE";
+  if (keeps_time && arguments[0].type == Type::Timestamp) type = Type::Timestamp;
   if (function.call != nullptr)
     return {Call{&function, std::move(arguments), std::move(letters), &rules}, type};
   return {[choose = function.choose, arguments = std::move(arguments), &rules](const Row& row) {
             return choose(arguments, row, rules);
           },
-          type};
+          type, false, !function.type};
 }
 
 }  // namespace decant::expr::formula

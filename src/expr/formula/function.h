@@ -11,6 +11,8 @@ struct Term {
   /// What it gives as a rule, for a field whose type the user leaves open.
   Type type = Type::String;
   bool is_field = false;
+  /// It gives one of its arguments as that is.
+  bool chooses = false;
 };
 
 /// A function's arguments, each converted as its signature says.
@@ -22,7 +24,7 @@ struct Arguments {
   const std::string& text(size_t index) const { return items[index].text; }
   const Number& number(size_t index) const { return items[index].number; }
   bool logical(size_t index) const { return items[index].integer != 0; }
-  int64_t local_time(size_t index) const { return items[index].integer; }
+  LocalTime local_time(size_t index) const { return {items[index].integer, items[index].nanos}; }
   /// Some of them, with an array's items in its place.
   std::vector<Item> flat(size_t first = 0, size_t count = std::dynamic_extent) const {
     const std::span<const Item> some = items.subspan(first, count);

@@ -21,6 +21,14 @@ constexpr std::string_view kAmericanDates[] = {"MMMM d, yyyy h:mm:ss a z",
                                                "h:mm a"};
 constexpr std::string_view kIsoDates[] = {"yyyy-MM-dd", "yyyy-MM-dd HH:mm:ss",
                                           "yyyy-MM-dd'T'HH:mm:ss.SSSZ", "HH:mm:ss", "HH:mm"};
+constexpr std::string_view kIsoFractions[] = {"yyyy-MM-dd HH:mm:ss.SSSSSSSSS",
+                                              "yyyy-MM-dd'T'HH:mm:ss.SSSSSSSSS"};
+
+std::string fraction_text(int64_t nanos) {
+  if (nanos == 0) return "";
+  const std::string digits = message(".{:09}", nanos);
+  return digits.substr(0, digits.find_last_not_of('0') + 1);
+}
 
 bool counts_as_number(const Item& item) {
   return item.is_number() || (!item.untyped && (item.is_time() || item.kind == Kind::Logical));
@@ -42,6 +50,12 @@ Item Item::of_array(std::vector<Item> items) {
   return {.kind = Kind::Array, .items = std::make_shared<const std::vector<Item>>(std::move(flat))};
 }
 
+Timestamp Item::instant() const {
+  Timestamp at = Timestamp::from_millis(integer);
+  at.nanos += nanos;
+  return at;
+}
+
 Rules::Rules(const Conventions& conventions)
     : conventions_(conventions),
       zone_(conventions.zone),
@@ -53,7 +67,11 @@ Rules::Rules(const Conventions& conventions)
     printed_dates_.emplace_back(mask, strict);
   for (const std::string_view mask : kIsoDates) read_dates_.emplace_back(mask, strict);
   read_dates_.insert(read_dates_.end(), printed_dates_.begin(), printed_dates_.end());
-  if (!kettle()) return;
+  if (!kettle()) {
+    const DateSettings fine{.zone = zone_, .whole_text = true, .fractions = true};
+    for (const std::string_view mask : kIsoFractions) read_dates_.emplace_back(mask, fine);
+    return;
+  }
   for (const std::string_view mask : kAmericanDates) read_dates_.emplace_back(mask, strict);
   for (const std::string& locale : {conventions.locale, std::string("en_US")}) {
     for (const std::string_view mask : {"#0.#", "¤#,##0.00;(¤#,##0.00)", "#,##0.###", "#,##0%"}) {
@@ -88,12 +106,16 @@ std::string Rules::text(const Item& item) const {
   if (!item.untyped && item.kind == Kind::Logical) return item.integer != 0 ? "TRUE" : "FALSE";
   if (item.untyped || !item.is_time()) return java_text(item);
   const int form = static_cast<int>(item.kind) - static_cast<int>(Kind::DateTime);
-  return printed_dates_[form].print(Timestamp::from_millis(item.integer));
+  const Timestamp at = item.instant();
+  return printed_dates_[form].print(at) + (kettle() ? "" : fraction_text(at.nanos));
 }
 
-Number Rules::days_of(int64_t local_millis) const {
-  const int64_t millis = local_millis - day_zero_ * kMillisPerDay;
-  if (!kettle()) return Number(millis) / Number(kMillisPerDay);
+Number Rules::days_of(LocalTime time) const {
+  const int64_t millis = time.millis - day_zero_ * kMillisPerDay;
+  if (!kettle()) {
+    const Number exact = time.nanos == 0 ? Number(millis) : Number(millis) + Number(time.nanos, 6);
+    return exact / Number(kMillisPerDay);
+  }
   return Number(
       Decimal(millis).divided_to_scale(Decimal(kMillisPerDay), kDivisionScale, Rounding::HalfUp));
 }
@@ -103,7 +125,7 @@ std::optional<Number> Rules::read_number(std::string_view text) const {
   if (auto plain = Number::parse(text)) return plain;
   for (const DatePattern& pattern : read_dates_) {
     if (const auto instant = pattern.parse(text))
-      return days_of(local_time(Item::of_time(instant->millis(), Kind::DateTime)));
+      return days_of(local_time(Item::of_instant(*instant)));
   }
   for (const NumberPattern& pattern : read_numbers_) {
     if (const auto digits = pattern.parse_decimal(text)) return Number::parse(*digits);
@@ -122,9 +144,9 @@ std::optional<Number> Rules::try_number(const Item& item) const {
     case Kind::DateTime:
       return days_of(local_time(item));
     case Kind::Date:
-      return Number(floor_divide(local_time(item), kMillisPerDay) - day_zero_);
+      return Number(floor_divide(local_time(item).millis, kMillisPerDay) - day_zero_);
     case Kind::Time:
-      return days_of(local_time(item) + day_zero_ * kMillisPerDay);
+      return days_of({local_time(item).millis + day_zero_ * kMillisPerDay, item.nanos});
     case Kind::Text:
       return read_number(item.text);
     default:
@@ -147,22 +169,31 @@ bool Rules::logical(const Item& item) const {
   throw Error("bad_value", "{} is neither true nor false", quoted_value(text(item)));
 }
 
-int64_t Rules::local_time(const Item& item) const {
-  if (item.is_time())
-    return item.integer + zone_.offset_at(floor_divide(item.integer, 1000)) * int64_t{1000};
+LocalTime Rules::local_time(const Item& item) const {
+  if (item.is_time()) {
+    const int64_t offset = zone_.offset_at(floor_divide(item.integer, 1000));
+    return {item.integer + offset * 1000, item.nanos};
+  }
   const Number days = number(item);
   if (std::abs(days.to_double()) > kMostDays)
     throw Error("bad_value", "{} is too far away for a date", days.text());
-  return *(days * Number(kMillisPerDay) + Number(5, 1)).whole().to_integer() +
-         day_zero_ * kMillisPerDay;
+  // A text spells its fraction exactly.
+  const bool is_fine =
+      counts_nanoseconds_ || (!kettle() && item.kind == Kind::Text && !Number::parse(item.text));
+  const Number exact = days * Number(kMillisPerDay) + Number(5, is_fine ? 7 : 1);
+  const Number millis = exact.whole();
+  return {*millis.to_integer() + day_zero_ * kMillisPerDay,
+          is_fine ? *((exact - millis) * Number(kNanosPerMilli)).to_integer() : 0};
 }
 
-Item Rules::time_at(int64_t local_millis, Kind kind) const {
-  const int64_t midnight = floor_divide(local_millis, kMillisPerDay) * kMillisPerDay;
-  if (kind == Kind::Date) local_millis = midnight;
-  if (kind == Kind::Time) local_millis -= midnight;
-  const int64_t seconds = floor_divide(local_millis, 1000);
-  return Item::of_time(local_millis + (zone_.from_local(seconds) - seconds) * 1000, kind);
+Item Rules::time_at(LocalTime time, Kind kind) const {
+  const int64_t midnight = floor_divide(time.millis, kMillisPerDay) * kMillisPerDay;
+  if (kind == Kind::Date) time = {midnight};
+  if (kind == Kind::Time) time.millis -= midnight;
+  const int64_t seconds = floor_divide(time.millis, 1000);
+  return {.kind = kind,
+          .integer = time.millis + (zone_.from_local(seconds) - seconds) * 1000,
+          .nanos = time.nanos};
 }
 
 std::optional<int> Rules::compare_as_numbers(const Item& left, const Item& right) const {
@@ -185,7 +216,7 @@ int Rules::compare(const Item& left, const Item& right) const {
   if (left.kind == Kind::Text && right.kind == Kind::Text)
     return compare_utf16(left.text, right.text);
   if (left.kind == Kind::Real && right.kind == Kind::Real) return order_of(left.real, right.real);
-  if (left.is_time() && right.is_time()) return order_of(left.integer, right.integer);
+  if (left.is_time() && right.is_time()) return order_of(left.instant(), right.instant());
   if (const auto order = compare_as_numbers(left, right)) return *order;
   return compare_utf16(text(left), text(right));
 }

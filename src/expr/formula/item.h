@@ -10,6 +10,9 @@
 
 namespace decant::expr::formula {
 
+constexpr int64_t kMillisPerDay = kSecondsPerDay * 1000;
+constexpr int64_t kNanosPerMilli = 1'000'000;
+
 /// A value within a formula, whose type is known only once it is there.
 struct Item {
   enum class Kind {
@@ -33,22 +36,34 @@ struct Item {
   static Item of_integer(int64_t integer) { return of_number(Number(integer)); }
   static Item of_logical(bool flag) { return {.kind = Kind::Logical, .integer = flag ? 1 : 0}; }
   static Item of_time(int64_t millis, Kind kind) { return {.kind = kind, .integer = millis}; }
+  static Item of_instant(Timestamp at) {
+    return {.kind = Kind::DateTime, .integer = at.millis(), .nanos = at.nanos % kNanosPerMilli};
+  }
   static Item of_array(std::vector<Item> items);
 
   bool is_absent() const { return kind <= Kind::Omitted; }
   bool is_number() const { return kind == Kind::Exact || kind == Kind::Real; }
   bool is_time() const { return kind >= Kind::DateTime && kind <= Kind::Time; }
+  Timestamp instant() const;
 
   Kind kind = Kind::Missing;
   /// Kettle tells LibFormula nothing of a field's type, and it converts such values by other rules.
   bool untyped = false;
   /// Milliseconds since 1970, or 0 and 1.
   int64_t integer = 0;
+  /// Past that millisecond.
+  int64_t nanos = 0;
   double real = 0;
   Number number;
   std::string text;
   /// Flat.
   std::shared_ptr<const std::vector<Item>> items;
+};
+
+/// Since 1970 on the local clock.
+struct LocalTime {
+  int64_t millis = 0;
+  int64_t nanos = 0;
 };
 
 /// Converts and compares items by a run's conventions. What does not convert throws "bad_value".
@@ -58,6 +73,9 @@ class Rules {
 
   const Conventions& conventions() const { return conventions_; }
   bool kettle() const { return conventions_.kettle; }
+  /// For a formula that reads a Timestamp. Otherwise a count of days is rounded to the millisecond,
+  /// which hides the error of a double.
+  void count_nanoseconds() { counts_nanoseconds_ = !kettle(); }
 
   std::string text(const Item& item) const;
   /// Java's `toString`.
@@ -66,20 +84,20 @@ class Rules {
   std::optional<Number> try_number(const Item& item) const;
   Number number(const Item& item) const;
   bool logical(const Item& item) const;
-  /// Milliseconds since 1970 on the local clock.
-  int64_t local_time(const Item& item) const;
+  LocalTime local_time(const Item& item) const;
   /// Cut to its day or to its time of day, as the kind says.
-  Item time_at(int64_t local_millis, Item::Kind kind) const;
+  Item time_at(LocalTime time, Item::Kind kind) const;
 
   bool equal(const Item& left, const Item& right) const;
   int compare(const Item& left, const Item& right) const;
 
  private:
-  Number days_of(int64_t local_millis) const;
+  Number days_of(LocalTime time) const;
   std::optional<Number> read_number(std::string_view text) const;
   std::optional<int> compare_as_numbers(const Item& left, const Item& right) const;
 
   Conventions conventions_;
+  bool counts_nanoseconds_ = false;
   Zone zone_;
   /// The day, counted from 1970, that has the number 0.
   int64_t day_zero_;
@@ -89,7 +107,5 @@ class Rules {
   std::vector<DatePattern> read_dates_;
   std::vector<NumberPattern> read_numbers_;
 };
-
-constexpr int64_t kMillisPerDay = kSecondsPerDay * 1000;
 
 }  // namespace decant::expr::formula

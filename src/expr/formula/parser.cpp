@@ -91,7 +91,7 @@ struct Chain {
 
 Type result_type(const Operator& with, Type left, Type right) {
   if (with.level <= 1) return with.level == 0 ? Type::Boolean : Type::String;
-  if (with.level == 2 && is_temporal(left) && !is_temporal(right)) return Type::Date;
+  if (with.level == 2 && is_temporal(left) && !is_temporal(right)) return left;
   if (with.symbol == "^" || left == Type::Number || right == Type::Number) return Type::Number;
   return left == Type::Integer && right == Type::Integer && with.symbol != "/" ? Type::Integer
                                                                                : Type::BigNumber;

@@ -5,6 +5,7 @@
 #include "values/conversion.h"
 #include "values/decimal.h"
 #include "values/digits.h"
+#include "values/exact_numbers.h"
 
 namespace decant::expr {
 namespace {
@@ -266,6 +267,15 @@ Kernel copy(const Call& call) {
   return {call.arguments[0].type, [](Columns in) { return in[0]; }};
 }
 
+void refuse_rounding(const Column& first, const Column& second) {
+  for (size_t row = 0; row < first.size(); ++row) {
+    const Column& chosen = first.is_null(row) ? second : first;
+    if (chosen.type() != Type::Integer || chosen.is_null(row)) continue;
+    require_exact_number(chosen.integer(row), "",
+                         "set its `type` to decimal, or to number if it may be rounded");
+  }
+}
+
 /// Even to Kettle, an empty text is not NULL here.
 Kernel coalesce(const Call& call) {
   const Field& first = call.arguments[0];
@@ -274,8 +284,11 @@ Kernel coalesce(const Call& call) {
   Type type = widens ? working_type(call) : first.type;
   if (!call.conventions.kettle && type == Type::Date && second_type == Type::Timestamp)
     type = second_type;
-  return {type, [one = Converter(first, type, call.conventions),
-                 two = Converter(call.arguments[1], type, call.conventions)](Columns in) {
+  const bool may_round = widens && type == Type::Number && call.target != Type::Number;
+  return {type,
+          [one = Converter(first, type, call.conventions),
+           two = Converter(call.arguments[1], type, call.conventions), may_round](Columns in) {
+            if (may_round) refuse_rounding(in[0], in[1]);
             return filled(one.convert(in[0]), in[1], two, [](size_t /*row*/) { return true; });
           }};
 }

@@ -4,6 +4,7 @@
 #include "steps/rows/keys.h"
 #include "steps/rows/new_fields.h"
 #include "values/conversion.h"
+#include "values/exact_numbers.h"
 #include "values/unicode.h"
 
 namespace decant {
@@ -73,20 +74,6 @@ bool stays_as_stored(const Batch& batch, const Target& target) {
   });
 }
 
-/// Beyond 2^53, a Number holds only some of the Integers.
-void require_exact_numbers(const Column& integers, const Field& field) {
-  constexpr double kPastIntegers = 0x1p63;
-  for (size_t row = 0; row < integers.size(); ++row) {
-    if (integers.is_null(row)) continue;
-    const int64_t integer = integers.integer(row);
-    const auto number = static_cast<double>(integer);
-    if (number < kPastIntegers && static_cast<int64_t>(number) == integer) continue;
-    throw Error("bad_value", "{} would be rounded in a field that also gets Numbers", integer)
-        .field(field.name)
-        .help("make it a decimal first, with a select step");
-  }
-}
-
 /// The values for the first label, then those for the second, and so on.
 Column stacked(const Batch& batch, const Target& target, const Conventions& conventions) {
   const bool as_text = stays_as_stored(batch, target);
@@ -101,7 +88,7 @@ Column stacked(const Batch& batch, const Target& target, const Conventions& conv
       parts.push_back(batch.column(source));
     } else {
       if (!conventions.kettle && type == Type::Number && batch.field(source).type == Type::Integer)
-        require_exact_numbers(batch.column(source), batch.field(source));
+        require_exact_numbers(batch.column(source), batch.field(source).name);
       parts.push_back(
           Converter(batch.field(source), type, conventions).convert(batch.column(source)));
     }
