@@ -156,6 +156,22 @@ std::optional<Function> merger_of(Function function, const Aggregate& result) {
   }
 }
 
+/// Has each sum whose field is of the type `from` made by another accumulator, as a `to`.
+void replace_sums(GroupPlan& plan, const GroupOptions& options, Type from, Type to,
+                  AccumulatorPtr (*make)()) {
+  Schema fields = *plan.result_fields;
+  for (size_t i = 0; i < options.aggregates.size(); ++i) {
+    const size_t place = options.by.size() + i;
+    if (options.aggregates[i].function != Function::Sum || fields[place].type != from) continue;
+    Aggregate& sum = plan.results[place];
+    sum.field = fields[place];
+    sum.field.type = to;
+    sum.make = [make](const SpillSettings&) { return make(); };
+    fields.replace(place, sum.field);
+  }
+  plan.result_fields = share(std::move(fields));
+}
+
 Bound bind_before_shuffle(const GroupOptions& options, BindContext& context) {
   if (context.input_was_empty()) return produce(context.input(), [](StepContext&) {});
   GroupPlan plan = plan_with_position(options, context);
@@ -172,19 +188,27 @@ Bound bind_before_shuffle(const GroupOptions& options, BindContext& context) {
   Schema fields = *plan.result_fields;
   fields.replace(fields.size() - 1, {std::string(kOfPartialGroup), Type::Integer});
   plan.result_fields = share(std::move(fields));
+  replace_sums(plan, options, Type::Integer, Type::Binary, partial_sum_accumulator);
   return {plan.result_fields, std::make_unique<Group>(plan, false, false, context.conventions())};
 }
 
-Bound bind_after_shuffle(GroupOptions options, BindContext& context) {
+Bound bind_after_shuffle(const GroupOptions& options, BindContext& context) {
   const Schema& input = *context.input();
   const bool merges = input.fields().back().name == kOfPartialGroup;
+  GroupOptions merging = options;
   for (size_t i = 0; merges && i < options.aggregates.size(); ++i) {
-    AggregateOptions& aggregate = options.aggregates[i];
-    aggregate.subject = input[options.by.size() + i].name;
-    aggregate.function = *merger_of(aggregate.function, {});
+    AggregateOptions& aggregate = merging.aggregates[i];
+    const Field& partial = input[options.by.size() + i];
+    aggregate.subject = partial.name;
+    // The plan would convert a partial sum of Integers, but takes a row's value as it is.
+    const bool is_wide = aggregate.function == Function::Sum && partial.type == Type::Binary;
+    aggregate.function = is_wide ? Function::LastRow : *merger_of(aggregate.function, {});
   }
-  GroupPlan plan = plan_with_position(options, context);
-  if (merges) plan.result_fields = context.input();
+  GroupPlan plan = plan_with_position(merging, context);
+  if (merges) {
+    plan.result_fields = context.input();
+    replace_sums(plan, options, Type::Binary, Type::Integer, merged_sum_accumulator);
+  }
   return {plan.result_fields,
           std::make_unique<Group>(plan, options.always_a_row, false, context.conventions())};
 }

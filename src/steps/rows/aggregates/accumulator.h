@@ -41,6 +41,10 @@ enum class Total {
 };
 
 AccumulatorPtr total_accumulator(Type type, Total total);
+/// The sum of some of a group's Integers, which may be too large for one, as a Binary.
+AccumulatorPtr partial_sum_accumulator();
+/// The Integer that such partial sums add up to.
+AccumulatorPtr merged_sum_accumulator();
 std::unique_ptr<RunningAccumulator> running_accumulator(Type type, Total total);
 /// Of Numbers.
 AccumulatorPtr deviation_accumulator(bool of_sample, const Conventions& conventions);

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstring>
 
 #include "base/diagnostic.h"
 #include "steps/rows/aggregates/accumulator.h"
@@ -29,6 +30,22 @@ struct IntegerSum {
   }
 
   __int128 sum = 0;
+};
+
+struct PartialIntegerSum : IntegerSum {
+  static Type type(Total /*total*/) { return Type::Binary; }
+
+  void append(Total /*total*/, int64_t /*count*/, ColumnBuilder& out) const {
+    out.append_text({reinterpret_cast<const char*>(&sum), sizeof(sum)});
+  }
+};
+
+struct MergedIntegerSum : IntegerSum {
+  void add(const Column& values, size_t row) {
+    __int128 partial = 0;
+    std::memcpy(&partial, values.text(row).data(), sizeof(partial));
+    sum += partial;
+  }
 };
 
 struct NumberSum {
@@ -225,6 +242,14 @@ class Counter : public Accumulator {
 
 AccumulatorPtr total_accumulator(Type type, Total total) {
   return for_type<Accumulator, Totals>(type, total);
+}
+
+AccumulatorPtr partial_sum_accumulator() {
+  return std::make_unique<Totals<PartialIntegerSum>>(Total::Sum);
+}
+
+AccumulatorPtr merged_sum_accumulator() {
+  return std::make_unique<Totals<MergedIntegerSum>>(Total::Sum);
 }
 
 std::unique_ptr<RunningAccumulator> running_accumulator(Type type, Total total) {
