@@ -237,6 +237,77 @@ def test_an_output_stays_one_file(decant, sales, way):
     assert (decant.folder / "many.csv").read_bytes() == (decant.folder / "one.csv").read_bytes()
 
 
+@pytest.mark.parametrize("partitions", [2, 5, 40])
+@pytest.mark.parametrize("name", ["sales.csv", "sales.csv.gz"])
+@pytest.mark.parametrize("options", [{}, {"fields": FIELDS}, {"infer_types": False}], ids=str)
+def test_read_csv_reads_a_folder_of_parts_in_order(decant, sales, options, name, partitions):
+    parts = f"parts/{name}"
+    write = {"steps": [read(), {"write_text": parts}]}
+    decant.run(write, "--spark", "none", "--partitions", 12)
+    assert len(parts_in(decant, parts)) == 12
+    decant.write(f"{parts}/_SUCCESS", "")
+    decant.write(f"{parts}/.part-00000.csv.crc", "crc")
+    steps = [{"read_csv": {"file": parts, **options}}]
+    rows = run_both(decant, steps, "--partitions", partitions).splitlines()
+    assert [int(row.split(b",")[0]) for row in rows[1:]] == list(range(3000))
+
+
+def test_a_folder_has_the_types_of_all_its_parts_and_the_columns_of_its_first(decant):
+    decant.write("in/part-00000.csv", "id,amount\n" + "1,2\n" * 50)
+    decant.write("in/part-00001.csv", "amount,id\n" + "0.5,3\n" * 50)
+    total = group("sum", by="id", field="amount")
+    assert run_both(decant, [{"read_csv": "in"}, total]).split()[1:] == [b"1,100", b"3,25.0"]
+    as_text = {"read_csv": {"file": "in", "infer_types": False}}
+    assert run_both(decant, [as_text]).endswith(b"\n3,0.5\n")
+
+
+@pytest.mark.parametrize("flags", [(), STAGED], ids=["one machine", "stages"])
+@pytest.mark.parametrize(
+    ("files", "behaviour", "error"),
+    [
+        ({}, {}, "in holds no file"),
+        ({"part-0.csv": "id\n1\n", "year=1/part-0.csv": "id\n2\n"}, {}, "would be left out"),
+        ({"part-0.csv": "id\n1\n", "part-1.csv": "id\n2\nx\n"}, {}, "in/part-1.csv:3"),
+        ({"part-0.csv": "id\n1\n"}, {"behaviour": "kettle"}, "Is a directory"),
+    ],
+)
+def test_a_folder_that_read_csv_cannot_read(decant, flags, files, behaviour, error):
+    (decant.folder / "in").mkdir()
+    for name, text in files.items():
+        decant.write(f"in/{name}", text)
+    steps = [{"read_csv": {"file": "in", "fields": FIELDS[:1]}}]
+    assert error in decant.run({**behaviour, "steps": steps}, *flags, status=1).log
+
+
+@pytest.mark.parametrize(
+    ("step", "form"),
+    [
+        ("read_csv", "csv"),
+        ("read_text", "csv"),
+        ("read_json", "jsonl"),
+        ("read_parquet", "parquet"),
+    ],
+)
+def test_each_reader_takes_the_folder_of_a_copy(decant, orders, step, form):
+    decant("copy", orders.url, "lake", "--table", "orders", "--format", form, *STAGED)
+    assert len(list(decant.folder.glob("lake/orders/part-*"))) == 5
+    decant.write("lake/orders/.part-1.crc", "crc")
+    rows = run_both(decant, [{step: "lake/orders"}]).splitlines()
+    assert [int(row.split(b",")[0]) for row in rows[1:]] == list(range(1, 9001))
+
+
+@pytest.mark.parametrize("behaviour", [{}, {"behaviour": "kettle"}], ids=["plain", "kettle"])
+def test_only_the_whole_sum_must_fit_in_an_integer(decant, behaviour):
+    rows = "shop,units\nb,\n" + f"a,{2**62}\n" * 300 + f"a,{-(2**62)}\n" * 300 + "a,7\n"
+    steps = [read(fields=FIELDS[1:3]), group("sum")]
+    decant.write("sales.csv", rows)
+    assert b"a,7" in run_both(decant, steps, **behaviour).replace(b";", b",").replace(b" ", b"")
+    decant.write("sales.csv", rows + f"a,{2**63 - 7}\n")
+    for flags in ((), STAGED):
+        log = decant.run({**behaviour, "steps": steps}, *flags, status=1).log
+        assert "a sum is too large for an Integer" in log
+
+
 def duckdb(sql):
     return subprocess.check_output(["duckdb", "-csv", "-noheader", "-c", sql], text=True).split()
 

@@ -162,7 +162,7 @@ void DocumentInput::finish(StepContext& context) {
       read_url(context.resolve(options_.url), 0, context);
     } else if (options_.field.empty()) {
       context.siblings().await_files();
-      const InputFiles input = find_input_files(options_.files, context);
+      const InputFiles input = find_data_files(options_.files, context);
       if (!input.missing.empty()) throw Error(input.missing.front().error);
       if (input.found.empty() && options_.needs_a_file) {
         throw Error("missing_file", "there is no file to read");

@@ -36,6 +36,8 @@ class Search {
     return filter_.wants(name);
   }
 
+  bool has_pattern() const { return !wanted_.empty(); }
+
   Error nothing_matches() const {
     return Error("missing_file", "{} holds no file{}", path_,
                  wanted_.empty() ? "" : " that matches " + wanted_);
@@ -48,8 +50,17 @@ class Search {
   files::NameFilter filter_;
 };
 
+/// Hadoop's tools, and decant, keep what is no data under such names beside their parts.
+void drop_markers(std::vector<files::FileInfo>& inside) {
+  const auto is_part = [](const files::FileInfo& file) { return file.name().starts_with("part-"); };
+  if (std::ranges::none_of(inside, is_part)) return;
+  std::erase_if(inside,
+                [](const files::FileInfo& file) { return file.name().find_first_of("._") == 0; });
+}
+
 /// Appends what one choice finds, or says why it finds nothing.
 std::optional<InputFiles::Missing> add_files(const FileChoice& choice, const Scope& scope,
+                                             bool drops_markers,
                                              std::vector<files::FileInfo>& found) {
   const Search search(choice, scope);
   const std::string& path = search.path();
@@ -62,13 +73,30 @@ std::optional<InputFiles::Missing> add_files(const FileChoice& choice, const Sco
     found.push_back(*info);
     return std::nullopt;
   }
-  const auto inside = files::find_files(
-      path, choice.subfolders, [&](const std::string& name) { return search.wants(name); });
+  auto inside = files::find_files(path, choice.subfolders,
+                                  [&](const std::string& name) { return search.wants(name); });
+  if (drops_markers && !search.has_pattern()) drop_markers(inside);
   doubt_if_found_by_blank({choice.path, choice.matching, choice.except}, inside, scope);
   found.insert(found.end(), inside.begin(), inside.end());
   std::ranges::stable_sort(found, {}, &files::FileInfo::path);
   if (inside.empty()) return {{path, true, search.nothing_matches()}};
   return std::nullopt;
+}
+
+InputFiles find_all(const std::vector<FileChoice>& choices, const Scope& scope,
+                    bool drops_markers) {
+  InputFiles files;
+  for (const FileChoice& choice : choices) {
+    auto missing = add_files(choice, scope, drops_markers, files.found);
+    if (!missing) continue;
+    if (choice.required) {
+      missing->error.at({missing->path});
+      files.missing.push_back(std::move(*missing));
+    } else {
+      scope.log().warn(message("{}; going on, as it is not required", missing->error.what()));
+    }
+  }
+  return files;
 }
 
 }  // namespace
@@ -111,18 +139,24 @@ std::vector<std::string> chosen_paths(const std::vector<FileChoice>& choices, co
 }
 
 InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope) {
-  InputFiles files;
-  for (const FileChoice& choice : choices) {
-    auto missing = add_files(choice, scope, files.found);
-    if (!missing) continue;
-    if (choice.required) {
-      missing->error.at({missing->path});
-      files.missing.push_back(std::move(*missing));
-    } else {
-      scope.log().warn(message("{}; going on, as it is not required", missing->error.what()));
-    }
+  return find_all(choices, scope, false);
+}
+
+InputFiles find_data_files(const std::vector<FileChoice>& choices, const Scope& scope) {
+  return find_all(choices, scope, !scope.conventions().kettle);
+}
+
+std::vector<files::FileInfo> data_files_in(const std::string& folder) {
+  std::vector<files::FileInfo> inside = files::file_system_of(folder).list(folder);
+  drop_markers(inside);
+  std::ranges::sort(inside, {}, &files::FileInfo::path);
+  if (inside.empty()) throw Error("missing_file", "{} holds no file", folder).at({folder});
+  if (const auto inner = std::ranges::find_if(inside, &files::FileInfo::is_folder);
+      inner != inside.end()) {
+    throw Error("nested_folder", "{} is a folder, whose rows would be left out", inner->path)
+        .help(R"(use read_text, which has "subfolders" and patterns)");
   }
-  return files;
+  return inside;
 }
 
 files::FileInfo file_named(const std::string& name, const Scope& scope) {

@@ -38,6 +38,11 @@ void check_file_choices(const std::vector<FileChoice>& choices, const Scope& sco
 std::vector<std::string> chosen_paths(const std::vector<FileChoice>& choices, const Scope& scope);
 /// In Kettle's order: each folder sorts all that was found so far.
 InputFiles find_input_files(const std::vector<FileChoice>& choices, const Scope& scope);
+/// The same for a step that reads rows. Without Kettle's behaviour, a folder of parts that is named
+/// without a pattern gives no file whose name starts with . or _, such as _SUCCESS.
+InputFiles find_data_files(const std::vector<FileChoice>& choices, const Scope& scope);
+/// Those of one folder, by name. Throws if it has none, or a folder whose rows would be left out.
+std::vector<files::FileInfo> data_files_in(const std::string& folder);
 
 /// A file by a name that came from a row. One that is not there fails when it is opened.
 files::FileInfo file_named(const std::string& name, const Scope& scope);

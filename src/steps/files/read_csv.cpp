@@ -7,6 +7,7 @@
 #include "steps/files/file_facts.h"
 #include "steps/files/file_parts.h"
 #include "steps/files/inferred_fields.h"
+#include "steps/files/input_files.h"
 #include "steps/files/text_options.h"
 
 namespace decant {
@@ -48,7 +49,9 @@ void declare(ReadCsvOptions& csv, Options& options) {
   options.text(csv.file, "file")
       .xml("filename")
       .role(Role::Path)
-      .help("The file. A name that ends in .gz or .zip is unpacked.");
+      .help(
+          "The file. A name that ends in .gz or .zip is unpacked. Without Kettle's behaviour, a "
+          "folder gives its files in the order of their names.");
   options.list(csv.fields, "fields", declare_field)
       .xml("fields/field")
       .help(
@@ -101,6 +104,11 @@ void declare(ReadCsvOptions& csv, Options& options) {
   options.passes_over("buffer_size");
 }
 
+bool is_folder(const std::string& path) {
+  const std::optional<files::FileInfo> info = files::file_system_of(path).info(path);
+  return info && info->is_folder;
+}
+
 class ReadCsv : public Step {
  public:
   ReadCsv(const ReadCsvOptions& csv, BindContext& context, std::optional<TaskFiles> task = {})
@@ -113,9 +121,9 @@ class ReadCsv : public Step {
     if (kettle_ && dialect_.quote == dialect_.separator) dialect_.quote.clear();
     check_separator(dialect_);
     if (task) {
-      if (task->parts.size() != 1) throw std::logic_error("a task has several parts of one file");
-      part_ = task->parts[0];
-      path_ = part_->file.path;
+      is_task_ = true;
+      for (const FilePart& part : task->parts)
+        waiting_.push_back({part, context.resolve(csv.file)});
       if (csv.fields.empty() && !task->fields.empty()) {
         set_fields(std::move(task->fields), context);
         return;
@@ -144,49 +152,55 @@ class ReadCsv : public Step {
 
   void consume(const Batch& batch, StepContext& context) override {
     for (const std::string& name : file_names_in(batch, name_index_, context.conventions())) {
-      if (csv_.fields.empty()) {
-        waiting_.push_back({context.local_path(name), name});
-      } else {
-        read({context.local_path(name), name}, context);
-      }
+      line_up(context.local_path(name), name);
+      if (csv_.fields.empty()) continue;
+      for (const File& file : std::exchange(waiting_, {})) read(file, context);
     }
   }
 
   void finish(StepContext& context) override {
     // One copy already reads on every core.
     const bool leaves_it_to_first = csv_.shared_by_copies && context.copy() > 0;
-    if (!path_.empty() && !leaves_it_to_first)
-      waiting_.push_back({path_, context.resolve(csv_.file)});
-    if (csv_.fields.empty() && !part_) infer_fields(context);
+    if (!path_.empty() && !leaves_it_to_first) line_up(path_, context.resolve(csv_.file));
+    if (csv_.fields.empty() && !is_task_) infer_fields(context);
     for (const File& file : waiting_) read(file, context);
     if (csv_.fields.empty()) context.emit(output_ ? Batch(output_) : Batch());
   }
 
   std::vector<std::string> divide(const Portions& portions, int attempt, StepContext& context) {
-    waiting_.push_back({path_});
+    line_up(path_, {});
     if (csv_.fields.empty()) infer_fields(context);
-    const files::FileSystem& system = files::file_system_of(path_);
-    std::optional<files::FileInfo> file = system.info(path_);
-    // Opening it tells what is wrong.
-    if (!file || file->is_folder) system.open(path_);
-    file.value().path = path_;
+    std::vector<files::FileInfo> found;
+    for (const File& each : waiting_) {
+      const std::string& path = each.part.file.path;
+      const files::FileSystem& system = files::file_system_of(path);
+      const std::optional<files::FileInfo> file = system.info(path);
+      // Opening it tells what is wrong.
+      if (!file || file->is_folder) system.open(path);
+      found.emplace_back(file.value()).path = path;
+    }
     const auto is_plain = [&](const std::string& path) {
       return compression_of(files::Compression::ByName, path, context.conventions()) ==
              files::Compression::None;
     };
-    return divide_files({*file}, inferred_, portions, {{charset_, dialect_.quote, is_plain}},
+    return divide_files(found, inferred_, portions, {{charset_, dialect_.quote, is_plain}},
                         attempt);
   }
 
  private:
   struct File {
-    std::string path;
+    FilePart part;
     /// As the option or the row spelled it.
     std::string name;
   };
 
+  void line_up(const std::string& path, const std::string& name) {
+    if (kettle_ || !is_folder(path)) return waiting_.push_back({{{path}}, name});
+    for (const files::FileInfo& file : data_files_in(path)) waiting_.push_back({{file}, name});
+  }
+
   void infer_fields(StepContext& context) {
-    const auto rereads = [](const File& file) { return can_read_twice(file.path); };
+    const auto rereads = [](const File& file) { return can_read_twice(file.part.file.path); };
     if (!csv_.inference.infer_types || !std::ranges::all_of(waiting_, rereads)) return;
     inference_.emplace(csv_.inference, FieldInference::Source::HeadedText);
     for (const File& file : waiting_) read(file, context);
@@ -248,12 +262,11 @@ class ReadCsv : public Step {
   }
 
   void read(const File& file, StepContext& context) {
-    const FilePart part = part_.value_or(FilePart{{file.path}});
-    if (part_) part.check_same();
+    if (is_task_) file.part.check_same();
     try {
-      read(part, file.name, context);
+      read(file.part, file.name, context);
     } catch (const Error& error) {
-      throw part.located(error);
+      throw file.part.located(error);
     }
   }
 
@@ -327,8 +340,8 @@ class ReadCsv : public Step {
   /// Set while the files are read for their types.
   std::optional<FieldInference> inference_;
   std::vector<files::TextField> inferred_;
-  /// In a task of a cluster.
-  std::optional<FilePart> part_;
+  /// Of a cluster, whose driver has chosen what is waiting.
+  bool is_task_ = false;
   SchemaPtr output_;
   DoubtfulText doubts_;
 };
@@ -361,6 +374,13 @@ Partitioning partitioning(const ReadCsvOptions& csv, const Scope& /*scope*/) {
   return {
       .kind = Partitioning::Kind::Reads,
       .paths = [&](const Scope& scope) { return std::vector{scope.path(csv.file)}; },
+      .hindrance =
+          [&](const Scope& scope) {
+            const bool takes_header = csv.fields.empty() && !csv.inference.infer_types;
+            return takes_header && is_folder(scope.path(csv.file))
+                       ? "its first file names its fields"
+                       : "";
+          },
       .cut =
           [&](StepContext& context, const Portions& portions, int attempt) {
             check_options(csv, context);

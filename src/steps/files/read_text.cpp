@@ -127,7 +127,7 @@ class ReadText : public Step {
   }
 
   std::vector<FileInfo> listed_files(StepContext& context) const {
-    InputFiles input = find_input_files(text_.files, context);
+    InputFiles input = find_data_files(text_.files, context);
     for (const InputFiles::Missing& missing : input.missing) {
       if (!text_.ignore_errors) throw Error(missing.error);
       text_.notes.note_missing(missing, context);
