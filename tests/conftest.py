@@ -1,5 +1,6 @@
 import os
 import secrets
+import signal
 import sqlite3
 from contextlib import closing
 from urllib.parse import urlsplit
@@ -14,6 +15,11 @@ from hdfs_folder import HdfsFolder
 from hive_client import hive_client
 
 SANITIZED = os.environ.get("DECANT_PRESET", "release") != "release"
+MOST_SECONDS = 540
+
+# Under nohup, every process that a test starts would ignore this signal too.
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -21,6 +27,15 @@ def pytest_collection_modifyitems(config, items):
     if SANITIZED:
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("memory")])
         items[:] = [item for item in items if not item.get_closest_marker("memory")]
+
+
+@pytest.fixture(autouse=True)
+def time_limit():
+    """Fails a test that hangs in a way that lets it end its processes."""
+    signal.signal(signal.SIGALRM, lambda *_: pytest.fail(f"not done in {MOST_SECONDS} seconds"))
+    signal.alarm(MOST_SECONDS)
+    yield
+    signal.alarm(0)
 
 
 @pytest.fixture(autouse=SANITIZED)

@@ -1,14 +1,7 @@
 """What the tests of mail, HTTP and SFTP need to serve on this machine."""
 
-import socket
 import ssl
 import subprocess
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def certificate(folder, named="IP:127.0.0.1"):

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 import yaml
-from harness import BINARY, ROOT
+from harness import BINARY, ROOT, Process
 
 ROWS = {
     "rows": {"fields": [{"name": "n", "type": "integer"}, "word"], "data": [[1, "a"], [20, None]]}
@@ -124,16 +124,16 @@ def test_a_terminal_gets_a_closing_table_and_a_log_gets_lines(decant):
 def test_an_interrupt_is_announced_above_the_live_table(decant):
     decant.write("p.yaml", {"steps": [{"generate": 10**15}, "pass"]})
     ours, theirs = pty.openpty()
-    with subprocess.Popen(
+    with Process(
         [BINARY, "run", "p.yaml"], cwd=decant.folder, env=decant.env, stderr=theirs
     ) as process:
+        os.close(theirs)
         screen = b""
         while b"running" not in screen:
             screen += os.read(ours, 10_000)
         process.terminate()
         while b"Stopped after" not in screen:
             screen += os.read(ours, 10_000)
-    os.close(theirs)
     os.close(ours)
     assert b"\x1b[JStopping." in screen  # The table was erased first.
 

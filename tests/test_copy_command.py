@@ -5,12 +5,11 @@ import os
 import pty
 import secrets
 import sqlite3
-import subprocess
 from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
-from harness import BINARY, Database
+from harness import BINARY, Database, Process
 
 
 @pytest.fixture
@@ -237,7 +236,7 @@ def test_finds_a_password(decant, guarded):
 def test_asks_for_a_password_on_a_terminal(decant, guarded):
     keyboard, terminal = pty.openpty()
     command = [BINARY, "copy", guarded, "sqlite:store.db", "--table", "t"]
-    with subprocess.Popen(
+    with Process(
         command, cwd=decant.folder, env=decant.env, stdin=terminal, stderr=terminal
     ) as process:
         os.close(terminal)

@@ -16,8 +16,8 @@ from hadoop_servers import DATA_NODE, NAME_NODE, java, jvm_launcher, site_file, 
 from harness import wait_until
 from hdfs_folder import HdfsFolder
 from hdfs_loads import RUN, Load
-from loopback import certificate, free_port
-from server_launcher import listens
+from loopback import certificate
+from server_launcher import free_port, listens
 
 pytestmark = pytest.mark.jvm
 

@@ -89,7 +89,7 @@ class Node(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def node(decant):
-    decant.write("conf/core-site.xml", site_file({"dfs.webhdfs.socket.read-timeout": "200ms"}))
+    decant.write("conf/core-site.xml", site_file({"dfs.webhdfs.socket.read-timeout": "1s"}))
     decant.env |= {"HADOOP_CONF_DIR": "conf", "HADOOP_USER_NAME": "ann"}
     with ThreadingHTTPServer(("127.0.0.1", 0), Node) as server:
         server.files = {"/a.csv": ROWS}

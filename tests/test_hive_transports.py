@@ -9,7 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hadoop_servers import start_hive
 from hive_client import hive_client
-from loopback import certificate, free_port
+from loopback import certificate
+from server_launcher import free_port
 
 pytestmark = pytest.mark.jvm
 

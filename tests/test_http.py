@@ -10,8 +10,9 @@ from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from loopback import certificate, free_port
+from loopback import certificate
 from pipelines import rows, steps
+from server_launcher import free_port
 
 LOGIN = {"user": "ann", "password": "s3cret!"}
 BASIC = "Basic YW5uOnMzY3JldCE="

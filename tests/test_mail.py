@@ -8,8 +8,9 @@ import zipfile
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
-from loopback import certificate, free_port
+from loopback import certificate
 from pipelines import rows, steps
+from server_launcher import free_port
 
 
 class Inbox:

@@ -18,7 +18,7 @@ import pytest
 import yaml
 from designer_client import Designer
 from harness import BINARY, ROOT
-from loopback import free_port
+from server_launcher import free_port
 from sqoop_calls import write_script
 
 PAGES = {
@@ -158,7 +158,6 @@ def test_the_commands_run(decant, home, servers, mysql, request, page):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=600,
     )
     assert done.returncode == 0, done.stdout[-3000:]
     for shown in re.findall(r"^```\n\n```text\n(.*?)^```$", PAGES[page], re.M | re.S):

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from loopback import free_port
+from server_launcher import free_port
 
 # As root, sshd would need an account of its own on the machine.
 AS_USER = {"user": "nobody", "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}

@@ -1,5 +1,6 @@
 """A signal or a closed pipe ends a command with its targets as they were, and leaves nothing."""
 
+import fcntl
 import os
 import signal
 import subprocess
@@ -75,6 +76,49 @@ def test_a_signal_ends_a_run_whose_output_nobody_reads(decant):
         stop(run, signal.SIGTERM, lambda: len(names(decant)) > 1)
     assert run.returncode == 1
     assert names(decant) == ["p.yaml"]
+
+
+@pytest.mark.parametrize(
+    "waiting",
+    [
+        PHASES["waiting for a pipe's writer"],
+        PHASES["waiting for a pipe's reader"],
+        [ENDLESS, {"write_text": "/dev/stdout"}],
+    ],
+)
+def test_a_failure_ends_a_step_that_waits_on_a_pipe(decant, waiting):
+    os.mkfifo(decant.folder / "fifo")
+    failing = [
+        {**ONE_ROW, "name": "beside"},
+        {"delay": {"time": 300, "unit": "milliseconds"}},
+        "abort",
+    ]
+    with decant.start("run", decant.write("p.yaml", {"steps": failing + waiting})) as run:
+        assert run.wait(timeout=60) == 1
+
+
+@pytest.mark.parametrize("command", ["run p.yaml", "pan -file=p.yaml"])
+def test_a_signal_ends_a_run_whose_log_nobody_reads(decant, command):
+    beside = [{**ONE_ROW, "name": "beside"}, {"write_text": "out.csv"}]
+    decant.write("p.yaml", {"steps": [*beside, ENDLESS, {"log": None}]})
+    with decant.start(*command.split()) as run:
+        stop(run, signal.SIGTERM, lambda: len(names(decant)) > 1)
+    assert run.returncode == 1
+    assert names(decant) == ["p.yaml"]
+
+
+def test_a_signal_ends_the_wait_to_append_to_a_locked_file(decant):
+    out = decant.write("out.csv", "t\nold\n")
+    decant.write(
+        "p.yaml", {"steps": [ONE_ROW, {"write_text": {"file": "out.csv", "append": True}}]}
+    )
+    with out.open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        with decant.start("run", "p.yaml") as run:
+            stop(run, signal.SIGTERM, lambda: len(names(decant)) > 2)
+    assert run.returncode == 1
+    assert names(decant) == ["out.csv", "p.yaml"]
+    assert out.read_text() == "t\nold\n"
 
 
 @pytest.mark.parametrize("tool", ["copy", "sqoop", "pan"])

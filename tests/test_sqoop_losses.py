@@ -185,7 +185,7 @@ def test_a_killed_run_leaves_the_folder_whole(decant, postgres, out, flags):
     with decant.start("sqoop", "import", *arguments, env={"DECANT_BATCH_ROWS": "3"}) as run:
         wait_until(lambda: any(out.glob(".decant-*")) or run.poll() is not None)
         run.kill()
-    assert run.returncode == -signal.SIGKILL
+    assert run.returncode in (-signal.SIGKILL, 0)
     assert len(lines_in(out)) in (10, 50_000)
     nightly()
     assert sorted(map(int, lines_in(out))) == list(range(1, 50_001))

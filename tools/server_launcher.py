@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import pwd
+import random
 import shutil
 import signal
 import socket
@@ -17,6 +18,8 @@ from pathlib import Path
 from typing import Any
 
 WAIT_SECONDS = 180
+# Below those that the kernel hands out, so that no connection takes one before its server does.
+PORTS = iter(random.sample(range(20_000, 32_768), 10_000))
 
 
 @dataclass
@@ -56,9 +59,11 @@ class Server:
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    for port in PORTS:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise RuntimeError("no port is free")
 
 
 def succeeds(command: list[str]) -> Callable[[], bool]:

@@ -1,11 +1,14 @@
 #include "cli/command.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 
 #include "base/cancellation.h"
 #include "base/version.h"
+#include "cli/interrupt.h"
 #include "plugins/loading.h"
 
 namespace decant::cli {
@@ -172,6 +175,6 @@ void print(std::string_view text) {
   throw errno_error("cannot write to standard output", errno);
 }
 
-void tell(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void tell(std::string_view text) { write_log(STDERR_FILENO, text); }
 
 }  // namespace decant::cli

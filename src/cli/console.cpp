@@ -23,9 +23,7 @@ size_t screen_height() {
 }
 
 void write_as_kettle(std::string_view lines) {
-  FILE* stream = lines.find(" - ERROR: ") < lines.find('\n') ? stderr : stdout;
-  std::fwrite(lines.data(), 1, lines.size(), stream);
-  std::fflush(stream);
+  write_log(lines.find(" - ERROR: ") < lines.find('\n') ? STDERR_FILENO : STDOUT_FILENO, lines);
 }
 
 uint64_t rows_in(const Counts& rows) { return rows.read + rows.input; }

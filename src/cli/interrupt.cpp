@@ -1,9 +1,12 @@
 #include "cli/interrupt.h"
 
+#include <poll.h>
 #include <semaphore.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
+#include <climits>
 #include <csignal>
 #include <mutex>
 #include <thread>
@@ -67,6 +70,24 @@ InterruptNotice::InterruptNotice(Sink sink) {
 InterruptNotice::~InterruptNotice() {
   const std::scoped_lock lock(notice_mutex);
   notice_sink = nullptr;
+}
+
+void write_log(int descriptor, std::string_view text) {
+  constexpr int kPollMillis = 100;
+  constexpr time_t kSecondsOfPatience = 2;
+  while (!text.empty()) {
+    const time_t since = first_signal_time;
+    const bool is_impatient = since != 0 && time(nullptr) > since + kSecondsOfPatience;
+    pollfd watched{descriptor, POLLOUT, 0};
+    if (poll(&watched, 1, is_impatient ? 0 : kPollMillis) <= 0) {
+      if (is_impatient) return;
+      continue;
+    }
+    // A pipe that is ready takes this much without blocking.
+    const ssize_t written = write(descriptor, text.data(), std::min<size_t>(text.size(), PIPE_BUF));
+    if (written < 0 && errno != EINTR && errno != EAGAIN) return;
+    if (written > 0) text.remove_prefix(written);
+  }
 }
 
 std::stop_token stop_on_interrupt() {

@@ -10,6 +10,10 @@ namespace decant::cli {
 /// back. A second signal ends the process at once.
 std::stop_token stop_on_interrupt();
 
+/// Writes what may be lost: a failure is passed over, and so is a reader who still takes nothing
+/// some seconds after such a signal.
+void write_log(int descriptor, std::string_view text);
+
 /// While it lives, the line that announces such a stop goes to the sink instead of standard error.
 class InterruptNotice {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/interruption.h"
 #include "base/ordered_work.h"
 
 namespace decant {
@@ -125,6 +126,7 @@ void StepCopy::run_before_rows() {
 }
 
 void StepCopy::run() {
+  set_thread_stop(stop());
   Status status = Status::Finished;
   try {
     bind_and_run();

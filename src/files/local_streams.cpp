@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "base/cancellation.h"
 #include "base/interruption.h"
 #include "files/local_volume.h"
 #include "files/paths.h"
@@ -16,13 +15,13 @@ namespace {
 
 constexpr off_t kWritebackBytes = off_t{4} << 20;
 
-/// Waits a moment for the other end of a pipe, unless the process was asked to end. Returns whether
+/// Waits a moment for the other end of a pipe, unless the run was stopped. Returns whether
 /// it is ready.
 bool await(int descriptor, short events) {
   constexpr int kMillis = 100;
   pollfd watched{descriptor, events, 0};
   if (::poll(&watched, 1, kMillis) > 0) return true;
-  if (was_interrupted()) throw Cancelled{};
+  throw_if_thread_stopped();
   return false;
 }
 

@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "base/file_text.h"
+#include "base/interruption.h"
 #include "files/folder_exchange.h"
 #include "files/local_streams.h"
 
@@ -20,6 +22,22 @@ constexpr int kMostLinks = 40;
 constexpr size_t kCopyBytes = size_t{1} << 20;
 /// A blocking flock cannot be woken by a stop, so a waiter asks again this often.
 constexpr std::chrono::milliseconds kLockPause{20};
+constexpr std::chrono::minutes kLongestWaitToAppend{10};
+
+/// Another run may be adding to the same file.
+void lock_to_append(const Descriptor& file, const Blame& blame) {
+  const auto end = std::chrono::steady_clock::now() + kLongestWaitToAppend;
+  while (::flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw_if_thread_stopped();
+    if (std::chrono::steady_clock::now() > end) {
+      throw Error("io", "{}: another program has held a lock on it for {} minutes", blame.what,
+                  kLongestWaitToAppend.count())
+          .at({blame.file})
+          .help("if decant runs under flock, give that another file to lock");
+    }
+    std::this_thread::sleep_for(kLockPause);
+  }
+}
 
 /// The descriptor of this process that a path such as /dev/fd/1 stands for.
 std::optional<int64_t> own_descriptor(std::string_view path) {
@@ -208,8 +226,7 @@ class LocalVolume : public Volume {
   void absorb(const std::string& path, const std::vector<std::string>& parts,
               const std::function<void(int64_t)>& starting, const Blame& blame) const override {
     const Descriptor file = open_file(path, O_WRONLY | O_APPEND | O_CREAT, blame);
-    // Another run may be adding to the same file.
-    ::flock(file.number(), LOCK_EX);
+    lock_to_append(file, blame);
     starting(::lseek(file.number(), 0, SEEK_END));
     for (const std::string& part : parts) {
       copy_into(file, part, blame);

@@ -88,6 +88,7 @@ OutputFiles::File& OutputFiles::file(const std::string& base, std::optional<int6
 void OutputFiles::begin(File& file, StepContext& context) {
   files::check_writable_scheme(file.path);
   if (text_.add_to_result) context.add_result_file(file.path);
+  make_room();
   const auto turn = text_.append ? turn_to_append(file.path) : std::unique_lock<std::mutex>();
   const auto old = text_.append ? files::file_system_of(file.path).info(file.path) : std::nullopt;
   const bool is_staged = text_.append && context.staging().has_opened(file.path);
@@ -106,8 +107,12 @@ void OutputFiles::begin(File& file, StepContext& context) {
   }
 }
 
-void OutputFiles::open(File& file, Mode mode, StepContext& context) {
+void OutputFiles::make_room() {
   if (open_.size() >= kMostOpenFiles) close(*open_.front());
+}
+
+void OutputFiles::open(File& file, Mode mode, StepContext& context) {
+  make_room();
   file.sink = files::compress_into(context.staging().open(file.path, mode, text_.create_folder),
                                    file.compression, file.entry);
   // An archive cannot be opened again.

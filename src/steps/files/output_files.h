@@ -40,6 +40,7 @@ class OutputFiles {
  private:
   File named(const std::string& base, std::optional<int64_t> part) const;
   void begin(File& file, StepContext& context);
+  void make_room();
   void open(File& file, files::Staging::Mode mode, StepContext& context);
 
   const WriteTextOptions& text_;
