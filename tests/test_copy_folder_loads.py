@@ -87,6 +87,17 @@ def test_a_null_key_is_refused(decant):
     assert 'row 2, column "id": the key is NULL' in log
 
 
+@pytest.mark.memory
+def test_a_merge_into_parquet_takes_twice_the_budget_at_most(decant):
+    for name, count in (("few", 1), ("many", 1_500_000)):
+        rows = f"SELECT i AS id, md5(i::text) AS a, md5((-i)::text) AS b FROM range({count}) r(i)"
+        duckdb(decant, f"COPY ({rows}) TO '{name}.parquet'")
+    decant("copy", "many.parquet", "out")
+    merge = ["--mode=merge", "--key=id", "--memory=48M"]
+    idle = decant.peak_megabytes("copy", "few.parquet", "out", *merge)
+    assert decant.peak_megabytes("copy", "many.parquet", "out", *merge) - idle < 2 * 48
+
+
 def test_a_merge_larger_than_memory(decant):
     duckdb(decant, "COPY (SELECT i AS id, 0 AS v FROM range(150000) r(i)) TO 'old.parquet'")
     new = "SELECT i * 7919 % 100000 * 2 AS id, i AS v FROM range(130000) r(i)"

@@ -71,6 +71,7 @@ class FileWriter final : public TableWriter {
         batch_rows_(settings.batch_rows),
         stop_(std::move(stop)),
         reshaping_(load.shape, plan_.shape),
+        budget_(settings.memory != nullptr ? *settings.memory : own_budget_),
         marks_(plan_.old.files().size()) {
     staging_.keep_journal(plan_.place.record("journal"));
     for (const DataFile& file : plan_.old.files()) {
@@ -80,8 +81,7 @@ class FileWriter final : public TableWriter {
     const std::vector<size_t> places = required_places(load.keys, plan_.shape);
     key_.product = plan_.shape.product;
     for (const size_t place : places) key_.columns.push_back(plan_.shape.columns[place]);
-    MemoryBudget& budget = settings.memory != nullptr ? *settings.memory : own_budget_;
-    merge_.emplace(key_, places, SpillSettings{budget, batch_rows_, stop_});
+    merge_.emplace(key_, places, SpillSettings{budget_, batch_rows_, stop_});
   }
 
   void write(const Batch& batch) override {
@@ -131,6 +131,7 @@ class FileWriter final : public TableWriter {
       finish_files();
     }
     if (load_.position) stage_position(plan_.place, *load_.position, position, staging_);
+    if (load_.mode == Mode::Replace) forget_positions(plan_.place, load_.position, staging_);
     staging_.prepare();
     throw_if_stopped(stop_);
     const files::Lock gate = plan_.place.gate(stop_);
@@ -185,7 +186,7 @@ class FileWriter final : public TableWriter {
         std::make_unique<FingerprintingSink>(
             staging_.open(path, files::Staging::Mode::Replace, true), fingerprint_),
         files::compression_by_name(path), {});
-    part_ = part_writer(*sink_, plan_.format, plan_.shape, plan_.csv);
+    part_ = part_writer(*sink_, plan_.format, plan_.shape, plan_.csv, budget_.limit() / 4);
     part_bytes_ = 0;
   }
 
@@ -226,6 +227,7 @@ class FileWriter final : public TableWriter {
   PartWriting writing_;
 
   MemoryBudget own_budget_{kDefaultMemory};
+  MemoryBudget& budget_;
   TableShape key_;
   std::optional<PendingMerge> merge_;
   /// For each old file, the rows that the merge replaces or removes.

@@ -24,8 +24,10 @@ std::vector<files::StoredColumn> stored_columns(const TableShape& shape) {
 
 class ParquetPart final : public PartWriter {
  public:
-  ParquetPart(files::ByteSink& sink, const TableShape& shape)
-      : writer_(sink, stored_columns(shape), {{kShapeKey, ShapeRecord{shape}.text()}}) {}
+  ParquetPart(files::ByteSink& sink, const TableShape& shape, size_t most_bytes)
+      : writer_(sink, stored_columns(shape), {{kShapeKey, ShapeRecord{shape}.text()}}) {
+    writer_.hold_at_most(most_bytes);
+  }
 
   void write(const Batch& batch, uint64_t rows_before) override {
     writer_.write(batch, rows_before);
@@ -121,8 +123,9 @@ class TextPart final : public PartWriter {
 }  // namespace
 
 std::unique_ptr<PartWriter> part_writer(files::ByteSink& sink, FileFormat format,
-                                        const TableShape& shape, const CsvSettings& csv) {
-  if (format == FileFormat::Parquet) return std::make_unique<ParquetPart>(sink, shape);
+                                        const TableShape& shape, const CsvSettings& csv,
+                                        size_t most_bytes) {
+  if (format == FileFormat::Parquet) return std::make_unique<ParquetPart>(sink, shape, most_bytes);
   if (format == FileFormat::Xlsx) return sheet_part(sink, shape);
   return std::make_unique<TextPart>(sink, format, shape, csv);
 }

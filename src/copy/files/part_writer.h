@@ -14,8 +14,10 @@ class PartWriter {
   virtual void finish() = 0;
 };
 
-/// The sink must outlive the writer, and is left open.
+/// The sink must outlive the writer, and is left open. A format that holds rows back holds about
+/// `most_bytes` at most.
 std::unique_ptr<PartWriter> part_writer(files::ByteSink& sink, FileFormat format,
-                                        const TableShape& shape, const CsvSettings& csv);
+                                        const TableShape& shape, const CsvSettings& csv,
+                                        size_t most_bytes = SIZE_MAX);
 
 }  // namespace decant::copy

@@ -1,5 +1,7 @@
 #include "copy/files/pending_merge.h"
 
+#include <malloc.h>
+
 #include "values/exact_conventions.h"
 
 namespace decant::copy {
@@ -37,9 +39,12 @@ PendingMerge::PendingMerge(TableShape key, std::vector<size_t> key_places,
     : key_(std::move(key)),
       key_places_(std::move(key_places)),
       settings_(settings),
+      reserve_(settings.budget),
       encoder_(plain_fields(key_), exact_conventions()),
       rows_(settings.budget, settings.folder),
-      numbers_(settings) {}
+      numbers_(settings) {
+  reserve_.hold(settings.budget.limit() / 2);
+}
 
 void PendingMerge::note(const Batch& keys, bool removes) {
   static const SchemaPtr schema = share(Schema({Field{"row", Type::Integer}}));
@@ -86,6 +91,8 @@ void PendingMerge::mark(const KeyTable& keys, const std::vector<DataFile>& files
 }
 
 std::vector<RowMarks> PendingMerge::resolve(const std::vector<DataFile>& files) {
+  // The rows came on another thread, whose freed memory is of no use to this one.
+  malloc_trim(0);
   std::vector<RowMarks> marks(files.size());
   KeyTable table;
   KeyBoundaries boundaries;
@@ -103,7 +110,7 @@ std::vector<RowMarks> PendingMerge::resolve(const std::vector<DataFile>& files) 
     }
     if (files.empty()) return;
     table.insert(keys);
-    if (table.bytes() > std::max(kLeastKeyBytes, settings_.budget.limit() / 2)) {
+    if (table.bytes() > std::max(kLeastKeyBytes, reserve_.held() / 2)) {
       mark(std::exchange(table, {}), files, marks);
     }
   });

@@ -46,6 +46,8 @@ class PendingMerge {
   TableShape key_;
   std::vector<size_t> key_places_;
   SpillSettings settings_;
+  /// For the table of keys as it grows, and later for the file that is written.
+  MemoryShare reserve_;
   KeyEncoder encoder_;
   RowBuffer rows_;
   uint64_t row_count_ = 0;

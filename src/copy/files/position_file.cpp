@@ -1,6 +1,7 @@
 #include "copy/files/position_file.h"
 
 #include "copy/files/stored_table.h"
+#include "files/paths.h"
 #include "files/volume.h"
 
 namespace decant::copy {
@@ -44,6 +45,21 @@ void stage_position(const FilePlace& place, const state::StoredPosition& read,
                     const std::string& text, files::Staging& staging) {
   stage_text(path_of(place, read.key),
              message("{}{}\n{}", heading(read.key), read.revision + 1, text), staging);
+}
+
+void forget_positions(const FilePlace& place, const std::optional<state::StoredPosition>& kept,
+                      files::Staging& staging) {
+  const std::string start = place.record("");
+  // The records of a table "a.b" start as those of "a" do, but are longer.
+  const size_t length = path_of(place, "").size();
+  const std::string folder = files::parent_of(start);
+  const files::Volume& volume = files::volume_of(folder);
+  if (!volume.exists(folder)) return;
+  for (const files::FileInfo& entry : volume.entries(folder)) {
+    const std::string path = files::child_of(folder, entry.name());
+    if (path.size() != length || !path.starts_with(start) || !path.ends_with(".position")) continue;
+    if (!kept || path != path_of(place, kept->key)) staging.remove(path);
+  }
 }
 
 void stage_text(const std::string& path, std::string_view text, files::Staging& staging) {

@@ -14,6 +14,10 @@ void check_unmoved(const FilePlace& place, const state::StoredPosition& read);
 void stage_position(const FilePlace& place, const state::StoredPosition& read,
                     const std::string& text, files::Staging& staging);
 
+/// Stages the removal of the table's positions, but for the one that is given.
+void forget_positions(const FilePlace& place, const std::optional<state::StoredPosition>& kept,
+                      files::Staging& staging);
+
 void stage_text(const std::string& path, std::string_view text, files::Staging& staging);
 
 }  // namespace decant::copy

@@ -3,9 +3,11 @@
 #include <arrow/io/interfaces.h>
 #include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
+#include <malloc.h>
 #include <parquet/column_writer.h>
 #include <parquet/file_writer.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "base/number_text.h"
@@ -31,6 +33,7 @@ constexpr int kDigitsOf64Bits = 18;
 constexpr int kMicros = 6;
 constexpr int kNanos = 9;
 constexpr size_t kRowGroupBytes = size_t{32} << 20;
+constexpr size_t kLeastRowGroupBytes = size_t{4} << 20;
 
 /// Arrow calls it from destructors too, so a failure waits here until it is asked for.
 class SinkStream final : public arrow::io::OutputStream {
@@ -266,6 +269,7 @@ struct ParquetWriter::State {
   std::unique_ptr<parquet::ParquetFileWriter> file;
   parquet::RowGroupWriter* group = nullptr;
   size_t group_bytes = 0;
+  size_t most_group_bytes = kRowGroupBytes;
 };
 
 ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
@@ -294,11 +298,18 @@ ParquetWriter::ParquetWriter(ByteSink& sink, std::vector<StoredColumn> columns,
 
 ParquetWriter::~ParquetWriter() { state_->stream->detach(); }
 
+void ParquetWriter::hold_at_most(size_t bytes) {
+  // The buffers of a group grow by doubling.
+  state_->most_group_bytes = std::clamp(bytes / 2, kLeastRowGroupBytes, kRowGroupBytes);
+}
+
 void ParquetWriter::write(const Batch& batch, uint64_t rows_before) {
   if (batch.empty()) return;
-  if (state_->group == nullptr || state_->group_bytes >= kRowGroupBytes) {
+  if (state_->group == nullptr || state_->group_bytes >= state_->most_group_bytes) {
     state_->group = state_->file->AppendBufferedRowGroup();
     state_->group_bytes = 0;
+    // What is noted of each group lies between its freed buffers, so the heap grows with the file.
+    if (state_->most_group_bytes < kRowGroupBytes) malloc_trim(0);
   }
   for (size_t index = 0; index < state_->columns.size(); ++index) {
     const StoredColumn& column = state_->columns[index];

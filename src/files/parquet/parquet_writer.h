@@ -22,6 +22,9 @@ class ParquetWriter {
                 Compression pages = Compression::Snappy);
   ~ParquetWriter();
 
+  /// Makes the row groups smaller, if need be, so that it holds about this much.
+  void hold_at_most(size_t bytes);
+
   /// Refuses a value that its column's type would change. Errors count rows from `rows_before`.
   void write(const Batch& batch, uint64_t rows_before);
   void finish();
