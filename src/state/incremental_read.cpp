@@ -315,6 +315,7 @@ void IncrementalRead::read(db::Database& database, const Receiver& deliver) {
     throw Error("source_changed", "the source's newest rows went away during this run")
         .help("run again");
   }
+  delivery->resolve_doubts(deliver);
   // A source that is empty for the moment may get the same rows back, so they stay known.
   if (saw_rows || top_) delivery->record_in(position_);
 }

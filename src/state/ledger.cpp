@@ -99,6 +99,8 @@ bool Ledger::take(uint64_t token) {
   return true;
 }
 
+bool Ledger::lists(uint64_t hash) const { return std::ranges::binary_search(hashes_, hash); }
+
 std::string Ledger::to_text() {
   join_ranges();
   std::ranges::sort(hashes_);

@@ -19,6 +19,8 @@ class Ledger {
   void add(uint64_t token);
   /// Whether the token is here, in a ledger that was read from text. Each hash answers only once.
   bool take(uint64_t token);
+  /// Whether a hash is here, taken or not.
+  bool lists(uint64_t hash) const;
   std::string to_text();
 
  private:
