@@ -91,6 +91,25 @@ def test_the_nulls_of_a_full_import_do_not_come_again(decant, postgres, kind):
     assert postgres("TABLE back ORDER BY 1, 2") == postgres("TABLE t ORDER BY 1, 2")
 
 
+def test_nulls_that_may_be_in_files_that_were_moved_away_are_told_of(decant, postgres, out):
+    counted(postgres, "(1, 5), (2, NULL)")
+    run_import(decant, postgres, "-m", 1)
+    out.rename(decant.folder / "moved")
+    nightly = Nightly(decant, postgres, *APPEND, last_value="5")
+    assert "Imported 1 row with NULL in the check column" in nightly().log
+    assert "with NULL" not in nightly().log
+
+
+def test_a_first_import_that_is_incremental_may_be_moved_away(decant, postgres, out):
+    counted(postgres, "(1, 5), (2, NULL)")
+    nightly = Nightly(decant, postgres, *APPEND)
+    nightly()
+    out.rename(decant.folder / "moved")
+    postgres("INSERT INTO t VALUES (3, NULL)")
+    nightly()
+    assert lines_in(out) == ["3,null"]
+
+
 def test_a_full_refresh_between_increments_doubles_nothing(decant, postgres, out):
     counted(postgres, "(1, 5), (2, NULL)")
     Nightly(decant, postgres, *APPEND, last_value="0")()

@@ -100,6 +100,8 @@ class ImportTarget::Writer final : public copy::TableWriter {
       check_column_ = std::ranges::find(names, selection.check_column) - names.begin();
       if (check_column_ < selection.written)
         held_nulls_.emplace(target.folder_, *target.format_, check_column_, target.session_);
+      may_repeat_nulls_ = !options_.last_value.empty() && check_column_ < names.size() &&
+                          target.folder_.data_files().empty();
     }
   }
 
@@ -117,6 +119,7 @@ class ImportTarget::Writer final : public copy::TableWriter {
           target_.format_->encoded(column.stored(batch.column(index), refuse), refuse));
     }
     rows_ += batch.rows();
+    if (may_repeat_nulls_) count_nulls(batch.column(check_column_));
     const Batch encoded(target_.format_->fields(), std::move(columns), batch.rows());
     if (merge_) return merge_->add(encoded, KeyMerge::Age::New);
     std::vector<Rows> parts = splits_.route(batch);
@@ -141,9 +144,19 @@ class ImportTarget::Writer final : public copy::TableWriter {
     change_.publish(stop_);
     target_.bytes_ = change_.bytes();
     target_.rows_held_ = rows_held_;
+    if (nulls_ == 0) return;
+    target_.session_.warn(
+        "tool.ImportTool",
+        message("Imported {} with NULL in the check column. If an earlier full import's files "
+                "were moved away, they may hold the same.",
+                counted(nulls_, "row")));
   }
 
  private:
+  void count_nulls(const Column& values) {
+    for (size_t row = 0; row < values.size(); ++row) nulls_ += values.is_null(row) ? 1 : 0;
+  }
+
   void leave_out(const Rows& held, std::vector<Rows>& parts) {
     rows_held_ += held.size();
     for (Rows& rows : parts)
@@ -174,6 +187,9 @@ class ImportTarget::Writer final : public copy::TableWriter {
   std::optional<uint64_t> expected_rows_;
   std::optional<HeldNulls> held_nulls_;
   size_t check_column_ = 0;
+  /// Neither a position nor a file says which rows without a check value were imported before.
+  bool may_repeat_nulls_ = false;
+  uint64_t nulls_ = 0;
   uint64_t rows_ = 0;
   uint64_t rows_held_ = 0;
 };
