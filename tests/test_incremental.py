@@ -427,7 +427,7 @@ def test_an_integer_settles_below_its_newest_rows(decant, database, tmp_path):
 
 
 def test_a_position_belongs_to_a_table_however_it_is_named(decant, postgres, sqlite):
-    for schema, rows in (("public", "(1), (2)"), ("other", "(1), (2), (3)")):
+    for schema, rows in (("public", "(1), (2)"), ("other", "(0), (3)")):
         postgres(f"CREATE SCHEMA IF NOT EXISTS {schema}")
         postgres(f"CREATE TABLE {schema}.events (id integer)")
         postgres(f"INSERT INTO {schema}.events VALUES {rows}")
@@ -435,7 +435,7 @@ def test_a_position_belongs_to_a_table_however_it_is_named(decant, postgres, sql
     decant("copy", postgres.url, *flags, "--table=events")
     decant("copy", postgres.url, *flags, "--table=public.events")
     decant("copy", postgres.url + "?currentSchema=other", *flags, "--table=events")
-    assert sqlite("SELECT id FROM events ORDER BY id") == [(1,), (1,), (2,), (2,), (3,)]
+    assert sqlite("SELECT id FROM events ORDER BY id") == [(0,), (1,), (2,), (3,)]
 
 
 def test_a_value_that_cannot_be_read_is_named_with_its_row(decant, mysql, sqlite):

@@ -98,7 +98,7 @@ void CopyRecord::run(CopySession& session) {
   for (size_t i = 0; i < outcomes.size(); ++i) {
     const copy::TableOutcome& outcome = outcomes[i];
     run_.tables.push_back(table_run(outcome));
-    changes_.push_back(outcome.changes);
+    outcomes_.push_back(outcome);
     if (outcome.error) errors_.push_back(*outcome.error);
     if (outcome.status != Status::Finished && status_ != Status::Failed) status_ = outcome.status;
     if (dry_run_) plans += plan_of(plan.tables[i], outcome);
@@ -147,8 +147,9 @@ void CopyRecord::conclude(Status status) {
   std::vector<std::string> tables;
   tables.reserve(run_.tables.size());
   for (size_t i = 0; i < run_.tables.size(); ++i) {
-    tables.push_back(message("\n    {{{},\"changes\":{}}}", json_members(run_.tables[i]),
-                             json_strings(changes_[i])));
+    tables.push_back(message("\n    {{{},\"rows_dropped\":{},\"changes\":{}}}",
+                             json_members(run_.tables[i]), outcomes_[i].rows_dropped,
+                             json_strings(outcomes_[i].changes)));
   }
   std::vector<std::string> errors;
   errors.reserve(errors_.size());

@@ -37,7 +37,7 @@ class CopyRecord {
   Status status_ = Status::Finished;
   std::vector<Diagnostic> errors_;
   /// For each of the run's tables.
-  std::vector<std::vector<std::string>> changes_;
+  std::vector<copy::TableOutcome> outcomes_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "copy/dropped_rows.h"
 #include "copy/load_order.h"
 #include "copy/table_copy.h"
 
@@ -49,7 +50,7 @@ class CopyRun {
       if (!is_running(table)) continue;
       TableOutcome& outcome = outcomes_[table];
       outcome.status = failure ? Status::Failed : Status::Stopped;
-      outcome.rows = 0;
+      outcome.rows = outcome.rows_dropped = 0;
       outcome.last_value = outcome.last_value_before;
       if (!failure) continue;
       outcome.error = Error(*failure).at({"table " + outcome.table}).diagnostic();
@@ -70,6 +71,7 @@ class CopyRun {
       throw Error("target_not_empty", "the target {} holds rows already", outcome.target)
           .help("choose --mode replace, append or merge");
     }
+    copy.refuse_to_double(context_);
     if (dry_run) outcome.changes = plan_.target->changes(copy.load());
   }
 
@@ -149,6 +151,9 @@ class CopyRun {
           error.note("the tables that foreign keys tie to it stay as they were too");
         throw;
       }
+      if (const auto* writer = dynamic_cast<const DropsRows*>(writers[i].get()))
+        outcome.rows_dropped = writer->rows_dropped();
+      outcome.rows -= outcome.rows_dropped;
       const auto end = std::chrono::steady_clock::now();
       outcome.seconds = std::chrono::duration<double>(end - std::exchange(start, end)).count();
     }
@@ -170,6 +175,13 @@ class CopyRun {
       line += "; " + outcome.guarantee;
     }
     log.basic(line);
+    if (outcome.rows_dropped > 0) {
+      log.warn(
+          message("{} did not store {} of the {} that it was given, because of its triggers, rules "
+                  "or conflict clauses",
+                  outcome.target, with_commas(outcome.rows_dropped),
+                  counted(outcome.rows + outcome.rows_dropped, "row")));
+    }
     copies_[table].reset();
   }
 

@@ -40,6 +40,8 @@ struct TableOutcome {
   Status status = Status::Failed;
   Mode mode = Mode::Unset;
   uint64_t rows = 0;
+  /// Beside those, the rows that the target's own rules passed over.
+  uint64_t rows_dropped = 0;
   double seconds = 0;
   std::optional<Diagnostic> error;
   /// What it did to the target's columns, or in a dry run would do.

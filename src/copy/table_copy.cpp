@@ -31,34 +31,6 @@ std::vector<std::string> keys_of(const TableSpec& table, const TableShape& shape
   return keys;
 }
 
-/// Whether both sides have rows whose cursor is NULL. No last value says which of those were
-/// copied.
-bool shares_null_cursors(CopyPlan& plan, const TableSpec& table,
-                         const state::IncrementalSource& source) {
-  if (!source.cursor_may_be_null) return false;
-  const std::string nulls = message("SELECT 1 FROM (\n{}\n) q WHERE {} IS NULL", source.select,
-                                    db::Dialect(source.address).quote(source.cursor));
-  if (!plan.source->connect(false)->query(nulls)->next()) return false;
-
-  std::unique_ptr<Source> target;
-  try {
-    target = plan.target->as_source();
-  } catch (const Error& error) {
-    // Sqoop's files cannot be read back, and its incremental imports leave such rows out.
-    if (error.code() == "unsupported_option") return false;
-    throw;
-  }
-  if (!target->describe({.name = table.target}).schema()->find(source.cursor)) return false;
-  const TableSpec cursors{.name = table.target, .columns = {source.cursor}};
-  bool found = false;
-  const auto look = [&](const Batch& batch) {
-    const Column column = batch.column(0);
-    for (size_t row = 0; row < column.size(); ++row) found |= column.is_null(row);
-  };
-  for (const Part& part : target->parts(cursors, target->describe(cursors), 1)) part(look, {});
-  return found;
-}
-
 /// After a full copy, an earlier position no longer says which rows the target holds, and an append
 /// from there would double some.
 std::optional<state::StoredPosition> position_to_clear(CopyPlan& plan, const TableSpec& table) {
@@ -235,13 +207,6 @@ void TableCopy::resume() {
             "say where they end with --last-value (or \"start\"), or start over with --mode "
             "replace");
   }
-  const bool starts_midway = !table_.last_value.empty() && table_.last_value != "start";
-  if (position.empty() && has_rows && load_.mode == Mode::Append && starts_midway &&
-      shares_null_cursors(plan_, table_, source)) {
-    throw Error("target_not_empty", "the target holds rows whose {} is NULL", source.cursor)
-        .note("the source's such rows are all read, whatever the last value, and would be doubled")
-        .help("delete them from the target, or start over with --mode replace");
-  }
   if (!has_rows && state::Position::parse(position).rows_delivered > 0) {
     if (plan_.spec.if_emptied == IfEmptied::Reload) position = {};
     if (plan_.spec.if_emptied == IfEmptied::Fail) {
@@ -260,6 +225,21 @@ void TableCopy::resume() {
   };
   incremental_.emplace(std::move(source), position, table_.last_value);
   if (starts_over) incremental_->rewind("start");
+
+  if (!has_rows || load_.mode != Mode::Append) return;
+  // A reset says where the rows end, but not which of those without a cursor are among them.
+  const state::Position& from = incremental_->position();
+  if (position.empty() || (from.floor && from.identity.columns.empty()))
+    unlisted_ = {.floor = from.floor, .only_nulls = !position.empty()};
+}
+
+void TableCopy::refuse_to_double(const CopyContext& context) const {
+  if (!unlisted_) return;
+  const std::optional<Error> held =
+      find_held_row(plan_, table_, source_shape_, *unlisted_, context);
+  // Otherwise the rows are those of a run that has overtaken this one, which will then start again.
+  if (held && stored_position(plan_, table_).revision == load_.position->revision)
+    throw Error(*held);
 }
 
 std::unique_ptr<RemoteReading> TableCopy::remote_reading(const std::string& condition) const {

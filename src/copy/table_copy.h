@@ -1,6 +1,7 @@
 #pragma once
 
 #include "copy/copy_run.h"
+#include "copy/held_rows.h"
 #include "copy/spread_part.h"
 #include "state/incremental_read.h"
 
@@ -12,6 +13,9 @@ class TableCopy {
   /// Describes the source, reads the position, and throws for what must be refused.
   /// `started` is the load time.
   TableCopy(CopyPlan& plan, const TableSpec& table, Timestamp started);
+
+  /// Throws if an append has only a last value to go by, and the target holds rows from after it.
+  void refuse_to_double(const CopyContext& context) const;
 
   const Load& load() const { return load_; }
   /// Rows of the source, as the load has them.
@@ -39,6 +43,7 @@ class TableCopy {
   Load load_;
   SchemaPtr written_fields_;
   std::optional<state::IncrementalRead> incremental_;
+  std::optional<UnlistedRows> unlisted_;
 };
 
 /// How an incremental table is read. Throws where the source is no database.

@@ -80,6 +80,28 @@ StoredPosition read_position(db::Database& database, const std::string& key) {
   return stored;
 }
 
+std::vector<StoredPosition> positions_into(db::Database& database, std::string_view table) {
+  if (!has_table(database)) return {};
+  const std::string start = to_lower(table) + " from ";
+  std::vector<StoredPosition> positions;
+  {
+    const auto reader = database.query(message("SELECT description FROM {}", kPositionTable));
+    while (const std::optional<Batch> rows = reader->next()) {
+      const Column keys = rows->column(0);
+      for (size_t row = 0; row < keys.size(); ++row) {
+        if (keys.text(row).starts_with(start)) positions.push_back({std::string(keys.text(row))});
+      }
+    }
+  }
+  for (StoredPosition& position : positions) position = read_position(database, position.key);
+  std::erase_if(positions, [](const StoredPosition& position) { return position.text.empty(); });
+  return positions;
+}
+
+bool is_of_a_step(const StoredPosition& position) {
+  return position.key.find(" by step ") != std::string::npos;
+}
+
 void claim_position(db::Database& database, const StoredPosition& read) {
   if (read.revision > 0) {
     const int64_t claimed =

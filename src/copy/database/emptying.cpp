@@ -14,6 +14,15 @@ bool leads_in_from_outside(const ForeignKey& key, const std::vector<TablePlace>&
 void delete_from(db::Database& database, const Names& parents_first) {
   for (size_t i = parents_first.size(); i-- > 0;)
     database.execute("DELETE FROM " + parents_first[i]);
+  // Only there can a trigger or a rule keep a row without an error.
+  const Product product = product_of(database);
+  if (product != Product::PostgreSql && product != Product::Sqlite) return;
+  for (const std::string& table : parents_first) {
+    if (!has_any(database, table)) continue;
+    throw Error("not_emptied", "rows are left after DELETE FROM {}", table)
+        .note("a trigger or a rule keeps them, or another session is adding rows")
+        .help("empty the table first, or use --mode merge");
+  }
 }
 
 void empty_on_postgres(db::Database& database, Names tables, bool truncates) {

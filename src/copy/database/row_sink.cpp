@@ -9,7 +9,8 @@ namespace {
 
 class DirectSink final : public RowSink {
  public:
-  DirectSink(db::Database& database, const Destination& table) {
+  DirectSink(db::Database& database, const Destination& table, DropWatch* watch) : watch_(watch) {
+    if (watch_ != nullptr) watch_->begin(DropWatch::Write::Insert);
     db::LoadOptions options{.table = table.place.sql(database)};
     for (const ColumnRoute& route : table.routes) {
       options.columns.push_back(database.dialect().quote(route.name));
@@ -17,10 +18,19 @@ class DirectSink final : public RowSink {
     loader_ = database.load(options, table.schema());
   }
 
-  void write(const Batch& batch) override { loader_->write(batch); }
-  void finish() override { loader_->flush(); }
+  void write(const Batch& batch) override {
+    loader_->write(batch);
+    rows_ += static_cast<int64_t>(batch.rows());
+  }
+
+  void finish() override {
+    loader_->flush();
+    if (watch_ != nullptr) watch_->end(rows_, 0);
+  }
 
  private:
+  DropWatch* watch_;
+  int64_t rows_ = 0;
   std::unique_ptr<db::Loader> loader_;
 };
 
@@ -126,8 +136,9 @@ Destination Destination::keys() const {
   return narrow;
 }
 
-std::unique_ptr<RowSink> direct_sink(db::Database& database, const Destination& table) {
-  return std::make_unique<DirectSink>(database, table);
+std::unique_ptr<RowSink> direct_sink(db::Database& database, const Destination& table,
+                                     DropWatch* watch) {
+  return std::make_unique<DirectSink>(database, table, watch);
 }
 
 std::unique_ptr<RowSink> row_by_row_merge(db::Database& database, const Destination& table) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "copy/database/drop_watch.h"
 #include "copy/database/table_design.h"
 
 // The ways in which rows that fit get into a table, inside the connection's open transaction.
@@ -31,12 +32,14 @@ class RowSink {
   virtual void finish() = 0;
 };
 
-/// By the driver's bulk load.
-std::unique_ptr<RowSink> direct_sink(db::Database& database, const Destination& table);
+/// By the driver's bulk load. A watch, which may be null, must outlive its sink.
+std::unique_ptr<RowSink> direct_sink(db::Database& database, const Destination& table,
+                                     DropWatch* watch);
 
 /// Gathers all rows in a temporary table, and moves them at the end with a statement or two, so
 /// their order does not matter. A merge refuses two rows with one key. For the well-known products.
-std::unique_ptr<RowSink> staged_sink(db::Database& database, const Destination& table, bool merges);
+std::unique_ptr<RowSink> staged_sink(db::Database& database, const Destination& table, bool merges,
+                                     DropWatch* watch);
 
 /// A merge by standard SQL, a row at a time.
 std::unique_ptr<RowSink> row_by_row_merge(db::Database& database, const Destination& table);

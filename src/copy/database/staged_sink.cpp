@@ -181,11 +181,12 @@ class Stage {
 
 class StagedSink final : public RowSink {
  public:
-  StagedSink(db::Database& database, const Destination& table, bool merges)
+  StagedSink(db::Database& database, const Destination& table, bool merges, DropWatch* watch)
       : database_(database),
         product_(product_of(database)),
         stage_(database, table),
-        merges_(merges) {}
+        merges_(merges),
+        watch_(watch) {}
 
   void write(const Batch& batch) override { stage_.add(batch); }
 
@@ -234,10 +235,11 @@ class StagedSink final : public RowSink {
     Names values;
     for (size_t i = 0; i < routes.size(); ++i) values.push_back(message("s.c{}", i));
     const bool overrides = std::ranges::any_of(routes, &ColumnRoute::is_identity);
-    database_.execute(message("INSERT INTO {} ({}){} SELECT {} FROM {} s WHERE {}", stage_.target(),
-                              quoted_list(database_, stage_.table().columns()),
-                              overrides ? " OVERRIDING SYSTEM VALUE" : "", join(values, ", "),
-                              stage_.name(), condition));
+    const std::string rows = message("{} s WHERE {}", stage_.name(), condition);
+    execute(DropWatch::Write::Insert, rows,
+            message("INSERT INTO {} ({}){} SELECT {} FROM {}", stage_.target(),
+                    quoted_list(database_, stage_.table().columns()),
+                    overrides ? " OVERRIDING SYSTEM VALUE" : "", join(values, ", "), rows));
   }
 
   void update(std::string condition) {
@@ -262,10 +264,22 @@ class StagedSink final : public RowSink {
                            join(after, ", "));
     }
     const std::string set = join(assignments, ", ");
-    database_.execute(mysql ? message("UPDATE {} t, {} s SET {} WHERE {}", stage_.target(),
-                                      stage_.name(), set, condition)
-                            : message("UPDATE {} AS t SET {} FROM {} s WHERE {}", stage_.target(),
-                                      set, stage_.name(), condition));
+    const std::string both = message("{} t, {} s", stage_.target(), stage_.name());
+    execute(DropWatch::Write::Update, both + " WHERE " + condition,
+            mysql ? message("UPDATE {} SET {} WHERE {}", both, set, condition)
+                  : message("UPDATE {} AS t SET {} FROM {} s WHERE {}", stage_.target(), set,
+                            stage_.name(), condition));
+  }
+
+  /// `rows` is what follows FROM in a query of the rows that the statement is to write.
+  void execute(DropWatch::Write kind, const std::string& rows, const std::string& statement) {
+    if (watch_ == nullptr) {
+      database_.execute(statement);
+      return;
+    }
+    const std::string count = ask(database_, "SELECT COUNT(DISTINCT s.n) FROM " + rows);
+    watch_->begin(kind);
+    watch_->end(parse_integer(count).value(), database_.execute(statement));
   }
 
   /// Halves the rows until one that the server refuses is left.
@@ -316,13 +330,14 @@ class StagedSink final : public RowSink {
   Product product_;
   Stage stage_;
   bool merges_;
+  DropWatch* watch_;
 };
 
 }  // namespace
 
-std::unique_ptr<RowSink> staged_sink(db::Database& database, const Destination& table,
-                                     bool merges) {
-  return std::make_unique<StagedSink>(database, table, merges);
+std::unique_ptr<RowSink> staged_sink(db::Database& database, const Destination& table, bool merges,
+                                     DropWatch* watch) {
+  return std::make_unique<StagedSink>(database, table, merges, watch);
 }
 
 void delete_staged(db::Database& database, const Destination& keys, const Batch& batch) {

@@ -40,6 +40,22 @@ Error as_race(const Error& error) {
   return Error("concurrent_run", "another run was in the way: {}", error.what()).help("run again");
 }
 
+/// A replace takes away the rows that these account for, and may bring others that they would
+/// deliver again. One source may be known under several names.
+std::vector<state::StoredPosition> positions_of_other_sources(db::Database& database,
+                                                              const Load& load) try {
+  if (load.mode != Mode::Replace) return {};
+  std::vector<state::StoredPosition> positions = state::positions_into(database, load.table);
+  std::erase_if(positions, [&](const state::StoredPosition& position) {
+    return state::is_of_a_step(position) || (load.position && load.position->key == position.key);
+  });
+  return positions;
+} catch (const Error& error) {
+  // Otherwise the target keeps no positions, or none that this user may see.
+  if (error.code() == "connection") throw;
+  return {};
+}
+
 class DatabaseTarget final : public Target {
  public:
   DatabaseTarget(const db::Address& address, const EndpointSettings& settings)
@@ -110,7 +126,9 @@ class DatabaseTarget final : public Target {
                                                           std::stop_token stop) override try {
     const Lease database = pool_->take(stop);
     Names tables;
+    std::vector<state::StoredPosition> outdated;
     for (const Load& load : loads) {
+      std::ranges::move(positions_of_other_sources(*database, load), std::back_inserter(outdated));
       if (load.position) state::create_position_table(*database);
       tables.push_back(load.table);
     }
@@ -137,6 +155,10 @@ class DatabaseTarget final : public Target {
     for (Opening& opening : openings) change_table(*database, opening);
     transaction->begin();
     if (!claims_first) claim_positions(*database, loads);
+    for (const state::StoredPosition& position : outdated) {
+      state::claim_position(*database, position);
+      state::write_position(*database, position.key, "");
+    }
     if (!replaced.empty())
       empty_tables(*database, replaced, catalog_.foreign_keys(*database), reads_here);
 
@@ -235,10 +257,12 @@ class DatabaseTarget final : public Target {
         if (key.child == table.place) table.foreign_keys.push_back(key);
       }
     }
-    return {.load = load,
-            .table = std::move(table),
-            .merges = load.mode == Mode::Merge && (opening.has_rows || !has_unique_keys(load)),
-            .after_rows = opening.design.after_rows};
+    return {
+        .load = load,
+        .table = std::move(table),
+        .merges = load.mode == Mode::Merge && (opening.has_rows || !has_unique_keys(load)),
+        .after_rows = opening.design.after_rows,
+        .watch = opening.design.is_new ? std::nullopt : DropWatch::over(database, *opening.found)};
   }
 
   std::shared_ptr<Pool> pool_;

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "copy/database/row_label.h"
+#include "copy/dropped_rows.h"
 #include "state/position_table.h"
 
 namespace decant::copy {
@@ -94,7 +95,7 @@ std::optional<Rejection> first_changed(db::Database& database, const Column& tex
                    .message = "would not read back the same"};
 }
 
-class DatabaseWriter final : public TableWriter {
+class DatabaseWriter final : public TableWriter, public DropsRows {
  public:
   DatabaseWriter(std::shared_ptr<Transaction> transaction, std::shared_ptr<CreatedTypes> types,
                  WriterPlan plan)
@@ -102,7 +103,11 @@ class DatabaseWriter final : public TableWriter {
         types_(std::move(types)),
         plan_(std::move(plan)),
         schema_(plan_.table.schema()),
-        keys_(plan_.load) {}
+        keys_(plan_.load),
+        heirs_keep_rows_(plan_.watch && plan_.load.mode == Mode::Replace &&
+                         has_any(database(), plan_.table.place.sql(database()).sql)) {}
+
+  uint64_t rows_dropped() const override { return plan_.watch ? plan_.watch->dropped() : 0; }
 
   void write(const Batch& batch) override {
     if (batch.empty()) return;
@@ -148,6 +153,13 @@ class DatabaseWriter final : public TableWriter {
       throw keys_.keyed(error);
     }
     sink_.reset();
+    if (heirs_keep_rows_ && plan_.watch->has_fed_heirs()) {
+      throw Error("not_emptied",
+                  "table {} passes its rows on to tables that inherit from it, which a replace "
+                  "does not empty",
+                  plan_.table.label)
+          .help("TRUNCATE it first, or use --mode merge");
+    }
     for (const std::string& statement : plan_.after_rows) database().execute(statement);
     if (plan_.load.position) state::write_position(database(), plan_.load.position->key, position);
     transaction_->finish_one();
@@ -156,15 +168,20 @@ class DatabaseWriter final : public TableWriter {
  private:
   db::Database& database() const { return transaction_->database(); }
 
-  std::unique_ptr<RowSink> choose_sink() const {
+  std::unique_ptr<RowSink> choose_sink() {
     const Destination& table = plan_.table;
     if (!is_well_known(product_of(database()))) {
-      return plan_.merges ? row_by_row_merge(database(), table) : direct_sink(database(), table);
+      return plan_.merges ? row_by_row_merge(database(), table)
+                          : direct_sink(database(), table, nullptr);
     }
-    const bool needs_stage = plan_.merges || plan_.holds_back || table.refers_to_itself() ||
+    DropWatch* watch = plan_.watch ? &*plan_.watch : nullptr;
+    // SQLite tells what it has stored only as the result of a statement.
+    const bool needs_count = watch != nullptr && product_of(database()) == db::Product::Sqlite;
+    const bool needs_stage = needs_count || plan_.merges || plan_.holds_back ||
+                             table.refers_to_itself() ||
                              std::ranges::any_of(table.routes, &ColumnRoute::is_identity);
-    return needs_stage ? staged_sink(database(), table, plan_.merges)
-                       : direct_sink(database(), table);
+    return needs_stage ? staged_sink(database(), table, plan_.merges, watch)
+                       : direct_sink(database(), table, watch);
   }
 
   Column fitted(const ColumnRoute& route, const Column& given,
@@ -189,6 +206,7 @@ class DatabaseWriter final : public TableWriter {
   WriterPlan plan_;
   SchemaPtr schema_;
   RecentKeys keys_;
+  bool heirs_keep_rows_;
   std::unique_ptr<RowSink> sink_;
 };
 

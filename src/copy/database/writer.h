@@ -14,6 +14,7 @@ struct WriterPlan {
   /// The rows must not reach the table before all have been read.
   bool holds_back = false;
   Names after_rows;
+  std::optional<DropWatch> watch;
 };
 
 /// The table is ready, and the position is claimed.

@@ -78,6 +78,22 @@ state::IncrementalSource describe_source(const IncrementalOptions& options, db::
   return source;
 }
 
+/// A last value that stays in the file says nothing once the source or the step has been renamed.
+void refuse_to_start_again(const state::Position& start, const PositionStore& store) {
+  for (const state::StoredPosition& other : store.others()) {
+    const state::Position reached = state::Position::parse(other.text);
+    if (reached.given != start.given || reached.cursor != start.cursor) continue;
+    if (reached.rows_delivered == 0) continue;
+    throw Error("target_not_empty",
+                "this step has no position, and \"{}\" has loaded rows from the same last value on",
+                other.key)
+        .note("if that was this load under another name, starting there again would double them")
+        .help(
+            "say where they end now with a new `last_value`; if this is another source, give it "
+            "a `position_name`");
+  }
+}
+
 void run(const IncrementalOptions& options, StepContext& context) {
   db::Address address = context.address(options.source.connection);
   if (address.product == db::Product::PostgreSql)
@@ -96,6 +112,7 @@ void run(const IncrementalOptions& options, StepContext& context) {
         .help("say where they end with `last_value`, or set that to \"start\"");
   }
   state::IncrementalRead read(source, store->text(), context.resolve(options.last_value));
+  if (!options.changes) refuse_to_start_again(read.position(), *store);
   const bool is_new = read.find_top(*database);
   read.settle(*database, state::find_horizon(*database, is_new, context.stop()));
 

@@ -1,5 +1,7 @@
 #include "steps/database/position_store.h"
 
+#include <algorithm>
+
 #include "db/rows/table.h"
 #include "files/lock.h"
 #include "files/paths.h"
@@ -111,6 +113,10 @@ class TableStore : public PositionStore {
         message("{} from {} by step {}", to_lower(target), to_lower(source), context.name());
     stored_ = state::read_position(*database, name.empty() ? by_default : name);
     has_rows_ = have_rows(*database, loads);
+    if (has_rows_ == true && stored_.text.empty() && name.empty()) {
+      std::ranges::copy_if(state::positions_into(*database, target), std::back_inserter(others_),
+                           state::is_of_a_step);
+    }
     if (has_rows_ == false && !options.targets_may_empty &&
         state::Position::parse(stored_.text).rows_delivered > 0) {
       throw Error("target_emptied", "earlier runs delivered rows, but table {} is empty", target)
@@ -122,6 +128,7 @@ class TableStore : public PositionStore {
 
   const std::string& text() const override { return stored_.text; }
   bool targets_have_rows() const override { return has_rows_ == true; }
+  std::vector<state::StoredPosition> others() const override { return others_; }
   void claim() override { state::claim_position(Turn(*link_).database(), stored_); }
   void write(const std::string& text) override {
     state::write_position(Turn(*link_).database(), stored_.key, text);
@@ -144,6 +151,7 @@ class TableStore : public PositionStore {
   std::optional<bool> has_rows_;
   std::unique_ptr<DatabaseLink> link_;
   state::StoredPosition stored_;
+  std::vector<state::StoredPosition> others_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "options/options.h"
 #include "sdk/database_use.h"
 #include "sdk/step_context.h"
+#include "state/stored_position.h"
 
 namespace decant {
 
@@ -26,6 +27,9 @@ class PositionStore {
   /// As the last run left it.
   virtual const std::string& text() const = 0;
   virtual bool targets_have_rows() const { return false; }
+  /// While it has no position, those of other steps, or of this one under a name that it had,
+  /// for the same table. None where the position's name was chosen.
+  virtual std::vector<state::StoredPosition> others() const { return {}; }
   /// Before any row is emitted. Throws if another run has moved the position since it was read.
   virtual void claim() {}
   virtual void write(const std::string& text) = 0;
