@@ -16,6 +16,8 @@ include_directories(src)
 include_directories(SYSTEM ${DEPENDENCY_HEADERS})
 link_directories(${DEPENDENCY_PREFIX}/lib ${DEPENDENCY_PREFIX}/lib/mariadb)
 add_link_options(LINKER:--as-needed)
+# The sanitizers' tables need ten million relocations, which would double the time of each start.
+add_link_options($<$<AND:$<CONFIG:Debug>,$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:-no-pie>)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror=return-type)
 add_compile_definitions(FMT_SHARED PCRE2_CODE_UNIT_WIDTH=8)
 
