@@ -32,20 +32,30 @@ struct IntegerSum {
   __int128 sum = 0;
 };
 
-struct PartialIntegerSum : IntegerSum {
+struct PartialIntegerSum {
   static Type type(Total /*total*/) { return Type::Binary; }
 
+  void add(const Column& values, size_t row) { sum += values.integer(row); }
   void append(Total /*total*/, int64_t /*count*/, ColumnBuilder& out) const {
     out.append_text({reinterpret_cast<const char*>(&sum), sizeof(sum)});
   }
+
+  __int128 sum = 0;
 };
 
-struct MergedIntegerSum : IntegerSum {
+struct MergedIntegerSum {
+  static Type type(Total /*total*/) { return Type::Integer; }
+
   void add(const Column& values, size_t row) {
     __int128 partial = 0;
     std::memcpy(&partial, values.text(row).data(), sizeof(partial));
-    sum += partial;
+    whole.sum += partial;
   }
+  void append(Total total, int64_t count, ColumnBuilder& out) const {
+    whole.append(total, count, out);
+  }
+
+  IntegerSum whole;
 };
 
 struct NumberSum {
