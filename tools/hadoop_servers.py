@@ -1,9 +1,11 @@
-"""Starts real HDFS, HiveServer2 and HBase servers on loopback."""
+"""Starts real HDFS, YARN, HiveServer2 and HBase servers on loopback."""
 
 from __future__ import annotations
 
 import getpass
 import json
+import os
+import shutil
 import urllib.request
 from collections.abc import Mapping
 from pathlib import Path
@@ -110,6 +112,56 @@ def start_hdfs(durable: bool = False) -> Server:
     server.other_urls["webhdfs"] = f"webhdfs://{user}@127.0.0.1:{web_port}"
     server.variables["HADOOP_CONF_DIR"] = str(folder / "client")
     return server
+
+
+def has_node_manager(web: str) -> bool:
+    try:
+        with urllib.request.urlopen(f"{web}/ws/v1/cluster/metrics", timeout=5) as reply:
+            return bool(json.load(reply)["clusterMetrics"]["activeNodes"])
+    except (OSError, ValueError):
+        return False
+
+
+def start_yarn(_durable: bool = False) -> Server:
+    """Start a ResourceManager and one NodeManager. Clients need the folder's yarn-site.xml."""
+    launcher = jvm_launcher("yarn")
+    folder = launcher.folder
+    listeners = {
+        "resourcemanager": ("", ".scheduler", ".resource-tracker", ".admin", ".webapp"),
+        "nodemanager": ("", ".localizer", ".webapp"),
+    }
+    settings: dict[str, object] = {
+        f"yarn.{daemon}{service}.address": f"127.0.0.1:{free_port()}"
+        for daemon, services in listeners.items()
+        for service in services
+    }
+    settings |= {
+        "yarn.resourcemanager.hostname": "127.0.0.1",
+        "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 100,
+        "yarn.resourcemanager.connect.retry-interval.ms": 500,
+        "yarn.scheduler.minimum-allocation-mb": 128,
+        "yarn.nodemanager.hostname": "127.0.0.1",
+        "yarn.nodemanager.local-dirs": folder / "local",
+        "yarn.nodemanager.log-dirs": folder / "logs",
+        "yarn.nodemanager.disk-health-checker.enable": False,
+        "yarn.nodemanager.vmem-check-enabled": False,
+        # So that a test can read what the containers were given.
+        "yarn.nodemanager.delete.debug-delay-sec": 3600,
+    }
+    launcher.write("yarn-site.xml", site_file(settings))
+    queues = {"queues": "default", "default.capacity": 100}
+    launcher.write(
+        "capacity-scheduler.xml",
+        site_file({f"yarn.scheduler.capacity.root.{key}": value for key, value in queues.items()}),
+    )
+    # Containers inherit some of this, so it holds nothing of decant's.
+    home = Path(shutil.which("java") or "java").resolve().parent.parent
+    launcher.options["env"] = {"JAVA_HOME": str(home), "PATH": f"{home}/bin:{os.defpath}"}
+    daemons = "org.apache.hadoop.yarn.server"
+    launcher.spawn(java("yarn", folder, f"{daemons}.nodemanager.NodeManager"))
+    web = f"http://{settings['yarn.resourcemanager.webapp.address']}"
+    manager = java("yarn", folder, f"{daemons}.resourcemanager.ResourceManager")
+    return launcher.serve(manager, lambda: has_node_manager(web), web)
 
 
 def start_hive(durable: bool = False, more: Mapping[str, object] | None = None) -> Server:

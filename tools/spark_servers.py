@@ -21,6 +21,10 @@ def spark_prefix() -> Path:
     return Path(subprocess.check_output(["bash", "-c", script], cwd=ROOT, text=True).strip())
 
 
+def spark_home() -> Path:
+    return spark_prefix() / "lib/python3.11/site-packages/pyspark"
+
+
 def master_state(url: str) -> dict[str, Any]:
     try:
         with urllib.request.urlopen(f"{url}/json/", timeout=5) as reply:
@@ -31,8 +35,7 @@ def master_state(url: str) -> dict[str, Any]:
 
 
 def start_spark(_durable: bool = False) -> Server:
-    prefix = spark_prefix()
-    home = prefix / "lib/python3.11/site-packages/pyspark"
+    prefix, home = spark_prefix(), spark_home()
     launcher = Launcher("spark", refuses_root=False)
     folder, port, web_port = launcher.folder, free_port(), free_port()
     url, web = f"spark://127.0.0.1:{port}", f"http://127.0.0.1:{web_port}"

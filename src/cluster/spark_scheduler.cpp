@@ -40,7 +40,8 @@ class SparkScheduler final : public Scheduler {
     auto secrets = settings.spark;
     std::erase_if(secrets, [](const auto& setting) { return !names_a_secret(setting.first); });
     std::vector<std::string> files = engine_files();
-    await(ask(Request::Start, secrets, files), stop, [&](Reply& id) {
+    size_t memory = settings.memory;
+    await(ask(Request::Start, secrets, files, memory), stop, [&](Reply& id) {
       application_ = id.bytes;
       return true;
     });

@@ -21,6 +21,19 @@ namespace fs = std::filesystem;
 
 constexpr size_t kLinesKept = 4;
 
+/// What Spark logs over and over while a run would seem to hang.
+struct Wait {
+  std::string_view sign;
+  int times;
+  std::string_view reason;
+};
+
+constexpr Wait kWaits[] = {
+    {"has not accepted any resources", 1, "the cluster has given no executor yet"},
+    {"(state: ACCEPTED)", 2, "YARN has not started the application yet"},
+    {"Retrying connect to server", 5, "a server that HADOOP_CONF_DIR names does not answer"},
+};
+
 /// Its ends lie above the numbers that the launcher's are given, so that none is overwritten.
 files::Pipe wide_pipe() {
   constexpr int kLowest = 10;
@@ -155,9 +168,9 @@ void SparkSubmit::hear(const std::string& line) {
   log_.detailed(line);
   if (line.starts_with('\t')) return;
   const std::scoped_lock lock(mutex_);
-  if (line.find("has not accepted any resources") != std::string::npos &&
-      !std::exchange(has_warned_, true)) {
-    log_.warn("waiting, since the cluster has given no executor yet");
+  for (const Wait& wait : kWaits) {
+    if (line.find(wait.sign) != std::string::npos && ++waits_[wait.sign] == wait.times)
+      log_.warn(message("waiting, since {}", wait.reason));
   }
   const bool is_error = line.find("ERROR") != std::string::npos || line.starts_with("Exception") ||
                         line.starts_with("Error");

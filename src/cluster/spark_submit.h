@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <deque>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -38,7 +39,8 @@ class SparkSubmit {
   std::mutex mutex_;
   std::deque<std::string> lines_;
   std::deque<std::string> errors_;
-  bool has_warned_ = false;
+  /// How often each reason to wait has come up.
+  std::map<std::string_view, int> waits_;
   std::jthread listener_;
 };
 

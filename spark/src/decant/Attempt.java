@@ -59,6 +59,8 @@ final class Attempt implements Iterator<byte[]> {
       builder.environment().put("LD_LIBRARY_PATH", program.getParent());
     }
     builder.environment().put("DECANT_CORES", Integer.toString(context.cpus()));
+    // On YARN that is the container's own folder, on the disks that are meant for such files.
+    builder.environment().putIfAbsent("TMPDIR", errors.getAbsoluteFile().getParent());
     builder.environment().remove("DECANT_PLUGINS");
     return builder.start();
   }

@@ -38,31 +38,43 @@ public final class Launcher {
 
   private enum Reply { ITEM, DONE, FAILED }
 
+  /** What a task takes beyond --memory: the program, and rows on their way. */
+  private static final long TASK_OVERHEAD_MB = 256;
+
   private final DataInputStream in;
   private final DataOutputStream out;
   private final Map<Long, Broadcast<byte[][]>> pieces = new ConcurrentHashMap<>();
   private final Map<Long, JavaRDD<byte[]>> datasets = new ConcurrentHashMap<>();
   private final Map<Long, JavaPairRDD<Long, byte[]>> views = new ConcurrentHashMap<>();
   private final Map<Long, JavaFutureAction<Void>> jobs = new ConcurrentHashMap<>();
-  private JavaSparkContext spark;
-  private String program;
+  private volatile JavaSparkContext spark;
+  private volatile String program;
+  private Thread starter;
+  private YarnApplication onYarn;
 
   private Launcher() throws IOException {
     in = new DataInputStream(new BufferedInputStream(new FileInputStream("/dev/fd/3"), 1 << 16));
     out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream("/dev/fd/4"), 1 << 16));
   }
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, InterruptedException {
     Launcher launcher = new Launcher();
     try {
       while (true) {
         launcher.obey();
       }
     } catch (EOFException decantHasEnded) {
-      if (launcher.spark != null) {
-        launcher.spark.stop();
-      }
+      launcher.stop();
       System.exit(0);
+    }
+  }
+
+  private void stop() throws InterruptedException {
+    if (spark == null && onYarn != null && starter.isAlive()) {
+      onYarn.withdraw(starter);
+    }
+    if (spark != null) {
+      spark.stop();
     }
   }
 
@@ -88,7 +100,7 @@ public final class Launcher {
         return;
       case START:
         start(id);
-        break;
+        return;
       case UPLOAD:
         pieces.put(id, spark.broadcast(Wire.list(in)));
         break;
@@ -122,8 +134,30 @@ public final class Launcher {
     for (int count = Wire.count(in); count > 0; count--) {
       files.add(new File(Wire.text(in)));
     }
+    long taskBytes = Wire.number(in);
     // Executors of other applications have their own copies, so Spark's cache would only add one.
     settings.setIfMissing("spark.files.useFetchCache", "false");
+    String master = settings.get("spark.master");
+    if (master.equals("yarn") || master.startsWith("k8s://")) {
+      makeRoomForTasks(settings, taskBytes);
+    }
+    onYarn = master.equals("yarn") ? new YarnApplication(settings) : null;
+    // It may wait in a queue for hours, and decant may end meanwhile.
+    starter = inBackground(id, () -> connect(id, settings, files));
+  }
+
+  /** A container that outgrows its memory is killed, and Spark counts only its own. */
+  private static void makeRoomForTasks(SparkConf settings, long taskBytes) {
+    double factor = settings.getDouble("spark.executor.memoryOverheadFactor", 0.1);
+    long heap = settings.getSizeAsMb("spark.executor.memory", "1g");
+    long least = settings.getSizeAsMb("spark.executor.minMemoryOverhead", "384m");
+    long own = Math.max(least, (long) (heap * factor));
+    int tasks = settings.getInt("spark.executor.cores", 1) / settings.getInt("spark.task.cpus", 1);
+    long all = own + tasks * ((taskBytes >> 20) + TASK_OVERHEAD_MB);
+    settings.setIfMissing("spark.executor.memoryOverhead", all + "m");
+  }
+
+  private void connect(long id, SparkConf settings, List<File> files) {
     spark = new JavaSparkContext(settings);
     program = spark.isLocal() ? files.get(0).getPath() : files.get(0).getName();
     if (!spark.isLocal()) {
@@ -237,7 +271,7 @@ public final class Launcher {
     void run() throws Exception;
   }
 
-  private void inBackground(long id, Work work) {
+  private Thread inBackground(long id, Work work) {
     Thread thread =
         new Thread(
             () -> {
@@ -250,6 +284,7 @@ public final class Launcher {
             });
     thread.setDaemon(true);
     thread.start();
+    return thread;
   }
 
   private void fail(long id, Throwable failure) {
