@@ -44,6 +44,32 @@ def test_a_standing_last_value_doubles_nothing(decant, sqlite, target, cause, st
     assert target.rows() == [(2, 2), (3, 3), (4, 4)]
 
 
+def test_a_source_back_under_its_old_name_doubles_nothing(decant, sqlite, target):
+    fill(sqlite, "(1, 1)")
+    run = copier(decant, sqlite, target, "--incremental=id")
+    run()
+    sqlite("ALTER TABLE events RENAME TO standby")
+    sqlite("INSERT INTO standby VALUES (2, 2)")
+    run("--last-value=1", table="standby")
+    sqlite("ALTER TABLE standby RENAME TO events")
+    sqlite("INSERT INTO events VALUES (3, 3)")
+    assert "another source went on from where this one had ended" in run(status=1)
+    run("--last-value=2")
+    run("--last-value=2")
+    assert target.rows() == [(1, 1), (2, 2), (3, 3)]
+
+
+def test_a_second_source_that_starts_further_on_stops_no_other(decant, sqlite, target):
+    fill(sqlite, "(1, 1)")
+    fill(sqlite, "(100, 0), (101, 0)", "others")
+    run = copier(decant, sqlite, target, "--incremental=id")
+    run()
+    run("--last-value=100", table="others")
+    sqlite("INSERT INTO events VALUES (2, 2)")
+    run()
+    assert target.rows() == [(1, 1), (2, 2), (101, 0)]
+
+
 @pytest.mark.parametrize("into", ["postgres", "mysql", "sqlite", "csv"])
 def test_a_time_is_found_however_the_target_keeps_it(decant, request, postgres, tmp_path, into):
     postgres(f"CREATE TABLE source (id integer, at {TIME[kind_of(postgres)]})")

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
-#include "copy/dropped_rows.h"
 #include "copy/load_order.h"
 #include "copy/table_copy.h"
 
@@ -151,8 +150,7 @@ class CopyRun {
           error.note("the tables that foreign keys tie to it stay as they were too");
         throw;
       }
-      if (const auto* writer = dynamic_cast<const DropsRows*>(writers[i].get()))
-        outcome.rows_dropped = writer->rows_dropped();
+      outcome.rows_dropped = writers[i]->rows_dropped();
       outcome.rows -= outcome.rows_dropped;
       const auto end = std::chrono::steady_clock::now();
       outcome.seconds = std::chrono::duration<double>(end - std::exchange(start, end)).count();

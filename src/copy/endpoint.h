@@ -103,6 +103,8 @@ class TableWriter {
   virtual void remove(const Batch& keys) = 0;
   /// `position` is the new text, if the load has a position.
   virtual void commit(const std::string& position) = 0;
+  /// After the commit, how many of the written rows the table's own rules kept out.
+  virtual uint64_t rows_dropped() const { return 0; }
 
   /// Lets the tasks of a cluster write the rows as files, in place of `write`. Null where that
   /// cannot be. `adopt` then takes one attempt's file from each task, in order.
@@ -119,6 +121,11 @@ class Target {
   virtual bool has_rows(const std::string& table) = 0;
   /// Finishes first what a killed run left half published.
   virtual state::StoredPosition position(const std::string& table, const std::string& key) = 0;
+  /// The texts of the table's positions but the one with this key.
+  virtual std::vector<std::string> other_positions(const std::string& /*table*/,
+                                                   const std::string& /*key*/) {
+    return {};
+  }
   /// Changes a position and no rows. Throws "concurrent_run" as `open` does.
   virtual void move_position(const std::string& table, const state::StoredPosition& read,
                              const std::string& text) = 0;

@@ -22,7 +22,8 @@ std::unique_ptr<Source> readable(Target& target) {
   }
 }
 
-Error doubling(const std::string& cursor, const Column& values, size_t row) {
+Error doubling(const std::string& cursor, const Column& values, size_t row,
+               const UnlistedRows& unlisted) {
   if (values.is_null(row)) {
     return Error("target_not_empty", "the target holds rows whose {} is NULL", cursor)
         .note("the source's such rows are all read, whatever the last value, and would be doubled")
@@ -31,7 +32,9 @@ Error doubling(const std::string& cursor, const Column& values, size_t row) {
   return Error("target_not_empty",
                "the target holds rows from after the last value, such as one with {} = {}", cursor,
                value_label(values, row))
-      .note("it has no position for this source, as after a replace or a renaming")
+      .note(unlisted.was_taken_over
+                ? "another source went on from where this one had ended, as after a failover"
+                : "it has no position for this source, as after a replace or a renaming")
       .note("appending from that value would double them")
       .help(
           "say where they end now with --last-value or `decant saved reset --to`, or start over "
@@ -62,7 +65,7 @@ class HeldRowSearch {
       throw_if_stopped(spill_.stop);
       const std::string key(walk.key());
       if (in_target.pass(key) > 0)
-        return doubling(source_.cursor, walk.batch().column(0), walk.row());
+        return doubling(source_.cursor, walk.batch().column(0), walk.row(), unlisted_);
       walk.pass(key);
     }
     return std::nullopt;
@@ -149,7 +152,8 @@ class HeldRowSearch {
     for (size_t row = 0; row < rows.rows(); ++row) {
       text.clear();
       form.append(cursors, row, text);
-      if (cursors.is_null(row) || (!unlisted_.only_nulls && text.view() > floor.view()))
+      if (cursors.is_null(row) ? !unlisted_.was_taken_over
+                               : !unlisted_.only_nulls && text.view() > floor.view())
         meant.push_back(row);
     }
     for (size_t i = 0; i < constants_.size(); ++i) {

@@ -9,8 +9,10 @@ namespace decant::copy {
 struct UnlistedRows {
   /// Those above it are meant; without one, all.
   std::optional<state::Mark> floor;
-  /// Those whose cursor is NULL are always meant, and with this no others.
+  /// Those whose cursor is NULL are meant too, and with this no others.
   bool only_nulls = false;
+  /// Another source has gone on from the floor. The position still lists the NULL rows.
+  bool was_taken_over = false;
 };
 
 /// The error to stop with, if the target holds one of those rows already.

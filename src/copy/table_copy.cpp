@@ -229,8 +229,27 @@ void TableCopy::resume() {
   if (!has_rows || load_.mode != Mode::Append) return;
   // A reset says where the rows end, but not which of those without a cursor are among them.
   const state::Position& from = incremental_->position();
-  if (position.empty() || (from.floor && from.identity.columns.empty()))
+  if (position.empty() || (from.floor && from.identity.columns.empty())) {
     unlisted_ = {.floor = from.floor, .only_nulls = !position.empty()};
+  } else {
+    look_for_takeover();
+  }
+}
+
+void TableCopy::look_for_takeover() {
+  const state::Position& own = incremental_->position();
+  std::optional<state::Mark> reached = std::max(own.last, own.floor);
+  for (const std::string& text :
+       plan_.target->other_positions(table_.target, load_.position->key)) {
+    const state::Position other = state::Position::parse(text);
+    if (other.cursor != own.cursor || other.floor < reached || other.last <= reached) continue;
+    if (!table_.last_value.empty() && table_.last_value != "start" &&
+        incremental_->cursor().parse(table_.last_value) == other.last) {
+      incremental_->rewind(table_.last_value);
+      reached = other.last;
+    }
+    unlisted_ = {.floor = reached, .was_taken_over = true};
+  }
 }
 
 void TableCopy::refuse_to_double(const CopyContext& context) const {

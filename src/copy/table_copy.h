@@ -28,6 +28,9 @@ class TableCopy {
 
  private:
   void resume();
+  /// Another source that began where this one ends may be the same under another name. Its last
+  /// value, if the user gives that, then counts for this one too.
+  void look_for_takeover();
   std::vector<Part> parts(bool in_snapshot);
   std::unique_ptr<RemoteReading> remote_reading(const std::string& condition) const;
   /// These two are false or empty where the driver must do it.

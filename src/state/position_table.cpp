@@ -80,7 +80,8 @@ StoredPosition read_position(db::Database& database, const std::string& key) {
   return stored;
 }
 
-std::vector<StoredPosition> positions_into(db::Database& database, std::string_view table) {
+std::vector<StoredPosition> positions_into(db::Database& database, std::string_view table,
+                                           std::string_view except_key) {
   if (!has_table(database)) return {};
   const std::string start = to_lower(table) + " from ";
   std::vector<StoredPosition> positions;
@@ -89,7 +90,8 @@ std::vector<StoredPosition> positions_into(db::Database& database, std::string_v
     while (const std::optional<Batch> rows = reader->next()) {
       const Column keys = rows->column(0);
       for (size_t row = 0; row < keys.size(); ++row) {
-        if (keys.text(row).starts_with(start)) positions.push_back({std::string(keys.text(row))});
+        const std::string_view key = keys.text(row);
+        if (key.starts_with(start) && key != except_key) positions.push_back({std::string(key)});
       }
     }
   }

@@ -16,7 +16,8 @@ void create_position_table(db::Database& database);
 StoredPosition read_position(db::Database& database, const std::string& key);
 
 /// The positions, whoever made them, whose keys say that they are of loads into this table.
-std::vector<StoredPosition> positions_into(db::Database& database, std::string_view table);
+std::vector<StoredPosition> positions_into(db::Database& database, std::string_view table,
+                                           std::string_view except_key = {});
 /// Whether it is the position of a step, by its default name, and not that of a copy.
 bool is_of_a_step(const StoredPosition& position);
 

@@ -81,6 +81,13 @@ class DatabaseTarget final : public Target {
     return state::read_position(*pool_->take(), key);
   }
 
+  Names other_positions(const std::string& table, const std::string& key) override {
+    Names texts;
+    for (state::StoredPosition& other : state::positions_into(*pool_->take(), table, key))
+      texts.push_back(std::move(other.text));
+    return texts;
+  }
+
   void move_position(const std::string& table, const state::StoredPosition& read,
                      const std::string& text) override try {
     const Lease database = pool_->take();

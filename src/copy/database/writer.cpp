@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "copy/database/row_label.h"
-#include "copy/dropped_rows.h"
 #include "state/position_table.h"
 
 namespace decant::copy {
@@ -95,7 +94,7 @@ std::optional<Rejection> first_changed(db::Database& database, const Column& tex
                    .message = "would not read back the same"};
 }
 
-class DatabaseWriter final : public TableWriter, public DropsRows {
+class DatabaseWriter final : public TableWriter {
  public:
   DatabaseWriter(std::shared_ptr<Transaction> transaction, std::shared_ptr<CreatedTypes> types,
                  WriterPlan plan)

@@ -65,6 +65,13 @@ class FileTarget final : public Target {
     return read_position(place, key);
   }
 
+  std::vector<std::string> other_positions(const std::string& table,
+                                           const std::string& key) override {
+    const FilePlace place = place_of(table);
+    const auto steady = place.steady(settings_.stop);
+    return read_other_positions(place, key);
+  }
+
   void move_position(const std::string& table, const state::StoredPosition& read,
                      const std::string& text) override {
     const FilePlace place = place_of(table);

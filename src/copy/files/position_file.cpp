@@ -16,6 +16,22 @@ std::string heading(const std::string& key) {
   return message("decant position 1\n{}\n", json_string(key));
 }
 
+std::vector<std::string> position_paths(const FilePlace& place) {
+  const std::string start = place.record("");
+  // The records of a table "a.b" start as those of "a" do, but are longer.
+  const size_t length = path_of(place, "").size();
+  const std::string folder = files::parent_of(start);
+  const files::Volume& volume = files::volume_of(folder);
+  std::vector<std::string> paths;
+  if (!volume.exists(folder)) return paths;
+  for (const files::FileInfo& entry : volume.entries(folder)) {
+    std::string path = files::child_of(folder, entry.name());
+    if (path.size() == length && path.starts_with(start) && path.ends_with(".position"))
+      paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
 }  // namespace
 
 state::StoredPosition read_position(const FilePlace& place, const std::string& key) {
@@ -35,6 +51,17 @@ state::StoredPosition read_position(const FilePlace& place, const std::string& k
       .help("if a newer version of decant wrote it, use that one");
 }
 
+std::vector<std::string> read_other_positions(const FilePlace& place, const std::string& key) {
+  constexpr int kLinesBeforeText = 3;
+  std::vector<std::string> texts;
+  for (const std::string& path : position_paths(place)) {
+    if (path == path_of(place, key)) continue;
+    std::string& text = texts.emplace_back(files::volume_of(path).read_whole(path));
+    for (int line = 0; line < kLinesBeforeText; ++line) text.erase(0, text.find('\n') + 1);
+  }
+  return texts;
+}
+
 void check_unmoved(const FilePlace& place, const state::StoredPosition& read) {
   if (read_position(place, read.key).revision == read.revision) return;
   throw Error("concurrent_run", "another run has written {} since this one began", place.data())
@@ -49,15 +76,7 @@ void stage_position(const FilePlace& place, const state::StoredPosition& read,
 
 void forget_positions(const FilePlace& place, const std::optional<state::StoredPosition>& kept,
                       files::Staging& staging) {
-  const std::string start = place.record("");
-  // The records of a table "a.b" start as those of "a" do, but are longer.
-  const size_t length = path_of(place, "").size();
-  const std::string folder = files::parent_of(start);
-  const files::Volume& volume = files::volume_of(folder);
-  if (!volume.exists(folder)) return;
-  for (const files::FileInfo& entry : volume.entries(folder)) {
-    const std::string path = files::child_of(folder, entry.name());
-    if (path.size() != length || !path.starts_with(start) || !path.ends_with(".position")) continue;
+  for (const std::string& path : position_paths(place)) {
     if (!kept || path != path_of(place, kept->key)) staging.remove(path);
   }
 }

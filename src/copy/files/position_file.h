@@ -8,6 +8,8 @@
 namespace decant::copy {
 
 state::StoredPosition read_position(const FilePlace& place, const std::string& key);
+/// The texts of all that have another key.
+std::vector<std::string> read_other_positions(const FilePlace& place, const std::string& key);
 /// Throws "concurrent_run" if it has moved since it was read.
 void check_unmoved(const FilePlace& place, const state::StoredPosition& read);
 /// Stages the revision after the one that was read.
