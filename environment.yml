@@ -17,6 +17,7 @@ dependencies:
   - libarrow=24.0.0=*_cpu
   - libparquet=24.0.0
   - icu=78.3
+  - libabseil
   - libmpdec-devel=4.0
   - pcre2=10.47
   - fmt=12.1

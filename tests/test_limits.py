@@ -120,6 +120,12 @@ def test_100_000_columns_pass_from_text_to_json_and_back(decant, wide):
     assert (decant.folder / "back.csv").read_bytes() == wide.read_bytes()
 
 
+def test_100_000_columns_of_one_name(decant):
+    decant.write("a.csv", ",".join(["c"] * 100_000) + "\n")
+    run(decant, {"read_csv": "a.csv"}, {"write_text": "back.csv"}, status=0)
+    assert (decant.folder / "back.csv").read_text().endswith(",c_99998,c_99999\n")
+
+
 @pytest.mark.parametrize(
     ("step", "said"),
     [

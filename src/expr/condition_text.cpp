@@ -144,7 +144,7 @@ class Parser {
     if (rest_.starts_with("${") && rest_.find('}') != std::string_view::npos) {
       return Constant{Type::String, take_bytes(rest_.find('}') + 1)};
     }
-    if (rest_.find_first_of("0123456789+-.") == 0) {
+    if (rest_.substr(0, 1).find_first_of("0123456789+-.") == 0) {
       const size_t length = rest_.find_first_not_of("0123456789+-.eE");
       const auto type = type_of_number(rest_.substr(0, length));
       if (!type) throw expected("a number, or a date in quotes,");

@@ -62,11 +62,7 @@ Option& Options::add(Option::Kind kind, std::string_view key, void* member) {
   return option;
 }
 
-Option& Options::text(Text& member, std::string_view key) {
-  Option& option = text(member.raw, key);
-  option.facts_.takes_variables = true;
-  return option;
-}
+Option& Options::text(Text& member, std::string_view key) { return text(member.raw, key); }
 
 Option& Options::text(std::string& member, std::string_view key) {
   return add(Option::Kind::Text, key, &member);
@@ -86,6 +82,12 @@ Option& Options::number(int& member, std::string_view key) {
 
 Option& Options::texts(std::vector<std::string>& member, std::string_view key) {
   return add(Option::Kind::Texts, key, &member);
+}
+
+Option& Options::list(std::string_view key, Option::ListAccess access) {
+  Option& option = add(Option::Kind::List, key, nullptr);
+  option.facts_.list = std::move(access);
+  return option;
 }
 
 Option& Options::custom(std::string_view key, CustomOption custom) {

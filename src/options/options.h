@@ -108,7 +108,6 @@ class Option {
     bool side_by_side = false;
     bool forgiving = false;
     bool required = false;
-    bool takes_variables = false;
     /// A std::string, bool, int, enum, or vector of strings, as the kind says.
     void* member = nullptr;
     std::span<const Choice> choices;
@@ -153,14 +152,14 @@ class Options {
   template <typename Item>
   Option& list(std::vector<Item>& member, std::string_view key,
                std::type_identity_t<void (*)(Item&, Options&)> declare_item) {
-    Option& option = add(Option::Kind::List, key, &member);
-    option.facts_.list = {[&member] { return member.size(); },
-                          [&member](size_t size) { member.resize(size); },
-                          [&member, declare_item](size_t index, Options& item) {
-                            declare_item(member[index], item);
-                          }};
-    return option;
+    return list(
+        key, {[&member] { return member.size(); }, [&member](size_t size) { member.resize(size); },
+              [&member, declare_item](size_t index, Options& item) {
+                declare_item(member[index], item);
+              }});
   }
+  /// For items that cannot be made from nothing.
+  Option& list(std::string_view key, Option::ListAccess access);
   Option& custom(std::string_view key, CustomOption custom);
 
   /// A Kettle setting that decant cannot honour. A file is refused when the tag holds anything but

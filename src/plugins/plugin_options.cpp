@@ -22,14 +22,6 @@ std::vector<Choice> choices_of(std::string_view words) {
   return choices;
 }
 
-/// `Options::list` wants items that can be made from nothing, and these need their declaration.
-Option& list_of(Options& options, std::string_view key, Option::ListAccess access) {
-  static std::vector<NoOptions> unused;
-  Option& option = options.list(unused, key, declare_no_options);
-  const_cast<Option::Facts&>(option.facts()).list = std::move(access);
-  return option;
-}
-
 Declaration::Item read_item(const DecantOption& option, int depth) {
   const auto fault = [&](std::string_view what) {
     return Error("bad_plugin", "its option \"{}\" {}", option.key, what);
@@ -90,8 +82,8 @@ Option& Values::declare(Slot& slot, Options& options) {
     case DECANT_PASSWORD:
       return options.text(slot.text, option.key).role(Role::Password);
     case DECANT_LIST:
-      return list_of(
-          options, option.key,
+      return options.list(
+          option.key,
           {[&slot] { return slot.items.size(); },
            [&slot](size_t size) { slot.items.resize(size, Values(*slot.declared->items)); },
            [&slot](size_t index, Options& item) { slot.items[index].declare(item); }});

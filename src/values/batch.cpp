@@ -150,10 +150,6 @@ size_t BatchBuilder::bytes() const {
   return total;
 }
 
-void BatchBuilder::drop_row() {
-  for (ColumnBuilder& column : columns_) column.truncate(rows_);
-}
-
 void BatchBuilder::append_row(std::span<const Value> values) {
   for (size_t i = 0; i < columns_.size(); ++i) columns_[i].append(values[i]);
   end_row();

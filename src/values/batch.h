@@ -67,8 +67,6 @@ class BatchBuilder {
   size_t bytes() const;
 
   void end_row() { ++rows_; }
-  /// Forgets what was appended since the last `end_row`.
-  void drop_row();
   void append_row(std::span<const Value> values);
   /// Hands over the rows, and starts again empty.
   Batch finish();

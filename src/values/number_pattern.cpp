@@ -26,7 +26,7 @@ class NumberPattern::Compiler {
     return true;
   }
 
-  bool at_digits() const { return rest_.find_first_of("#0,.") == 0; }
+  bool at_digits() const { return rest_.substr(0, 1).find_first_of("#0,.") == 0; }
 
   Error refusal(std::string_view why) const {
     return Error("bad_pattern", "{} is not a number format: {}", quoted_value(mask_), why)

@@ -61,8 +61,8 @@ size_t Schema::index(std::string_view name) const {
 
 size_t Schema::add(Field field) {
   const std::string wanted = field.name;
-  for (int suffix = 1; !wanted.empty() && find(field.name); ++suffix) {
-    field.name = message("{}_{}", wanted, suffix);
+  while (!wanted.empty() && find(field.name)) {
+    field.name = message("{}_{}", wanted, ++suffixes_[folded(wanted)]);
   }
   by_name_.emplace(folded(field.name), fields_.size());
   fields_.push_back(std::move(field));
@@ -74,6 +74,7 @@ void Schema::replace(size_t index, Field field) {
   const std::string new_name = folded(field.name);
   fields_[index] = std::move(field);
   if (new_name == old_name) return;
+  suffixes_.clear();
   // Only where names repeat may another field take over the old one.
   const bool names_repeat = by_name_.size() < fields_.size();
   if (by_name_.at(old_name) == index) {

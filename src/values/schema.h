@@ -45,6 +45,8 @@ class Schema {
 
   std::vector<Field> fields_;
   std::unordered_map<std::string, size_t> by_name_;
+  /// For a repeated name, the last suffix that is known to be taken.
+  std::unordered_map<std::string, int> suffixes_;
 };
 
 using SchemaPtr = std::shared_ptr<const Schema>;

@@ -158,9 +158,9 @@ std::string XlsxParts::add_sheet(const std::string& name) {
     part = message("xl/worksheets/sheet{}.xml", number);
   const pugi::xml_node workbook = edit(outline_.workbook);
   pugi::xml_node sheets = child_named(workbook, "sheets");
-  int last_id = 0;
+  int64_t last_id = 0;
   for (const pugi::xml_node sheet : sheets)
-    last_id = std::max(last_id, sheet.attribute("sheetId").as_int());
+    last_id = std::max<int64_t>(last_id, sheet.attribute("sheetId").as_int());
   const pugi::xml_node sheet = sheets.append_child("sheet");
   if (!workbook.attribute("xmlns:r")) set_attribute(workbook, "xmlns:r", kRelations);
   set_attribute(sheet, "name", name);
@@ -190,9 +190,9 @@ int XlsxParts::with_format(int style, const std::string& code) {
   pugi::xml_node formats = ensured_child(root, "numFmts", {});
   pugi::xml_node format = formats.find_child_by_attribute("formatCode", code.c_str());
   if (!format) {
-    int id = kFirstOwnFormat;
+    int64_t id = kFirstOwnFormat;
     for (const pugi::xml_node other : formats)
-      id = std::max(id, other.attribute("numFmtId").as_int() + 1);
+      id = std::max(id, int64_t{other.attribute("numFmtId").as_int()} + 1);
     format = formats.append_child("numFmt");
     set_attribute(format, "numFmtId", std::to_string(id));
     set_attribute(format, "formatCode", code);
