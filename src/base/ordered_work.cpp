@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "base/environment.h"
 #include "base/text.h"
@@ -120,7 +121,7 @@ void OrderedWork::complete_oldest() {
   slots_.pop_front();
   slot->run();
   slot->done.wait(false);
-  if (slot->failure) std::rethrow_exception(slot->failure);
+  if (slot->failure) std::rethrow_exception(std::exchange(slot->failure, nullptr));
   if (const Completion completion = std::move(slot->completion)) completion();
 }
 
