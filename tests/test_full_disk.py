@@ -135,7 +135,7 @@ def test_a_converted_file(decant):
 
 @pytest.mark.parametrize("flag", ["--report", "--capture"])
 def test_a_record_of_the_run(decant, flag):
-    fails_cleanly(decant, "run", decant.write("p.yaml", {"steps": [READ]}), flag, "r.json", room=0)
+    fails_cleanly(decant, "run", decant.write("p.yaml", {"steps": [READ]}), flag, "r.json", room=9)
 
 
 def test_the_metastore_stays_whole(decant):
