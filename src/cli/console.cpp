@@ -117,8 +117,9 @@ void Console::transformation(const std::string& name, int depth, Status status,
 
 void Console::log_progress(const std::string& name, const std::vector<Progress>& steps) {
   {
-    const std::scoped_lock lock(screen_mutex_);
-    if (seconds() < last_logged_ + kSecondsBetweenLoggedCounts) return;
+    // Whoever holds it may be waiting for the log to be read.
+    const std::unique_lock lock(screen_mutex_, std::try_to_lock);
+    if (!lock || seconds() < last_logged_ + kSecondsBetweenLoggedCounts) return;
     last_logged_ = seconds();
   }
   std::vector<std::string> running;
