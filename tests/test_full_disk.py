@@ -5,6 +5,7 @@ A limit on the size of files stands in for the disk, since any user can set one.
 
 import random
 import resource
+import signal
 import sqlite3
 from contextlib import closing
 
@@ -62,6 +63,9 @@ def files_of(decant):
 def fails_cleanly(decant, *arguments, room=ROOM):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+        # TSan writes a file before decant can ignore this signal.
+        if room == 0:
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 
     before = files_of(decant)
     log = decant(*arguments, status=1, preexec_fn=limit).log
@@ -135,7 +139,7 @@ def test_a_converted_file(decant):
 
 @pytest.mark.parametrize("flag", ["--report", "--capture"])
 def test_a_record_of_the_run(decant, flag):
-    fails_cleanly(decant, "run", decant.write("p.yaml", {"steps": [READ]}), flag, "r.json", room=9)
+    fails_cleanly(decant, "run", decant.write("p.yaml", {"steps": [READ]}), flag, "r.json", room=0)
 
 
 def test_the_metastore_stays_whole(decant):

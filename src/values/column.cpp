@@ -181,6 +181,14 @@ void ColumnBuilder::append(const Column& column, std::span<const size_t> rows) {
   }
 }
 
+void ColumnBuilder::truncate(size_t rows) {
+  size_ = rows;
+  while (!null_rows_.empty() && null_rows_.back() >= rows) null_rows_.pop_back();
+  if (!is_stored_as_text(type_)) return values_.truncate(rows * width(type_));
+  values_.truncate((rows + 1) * sizeof(int64_t));
+  characters_.truncate(reinterpret_cast<const int64_t*>(values_.data())[rows]);
+}
+
 Column ColumnBuilder::finish() {
   arrow::BufferVector buffers(1);
   if (!null_rows_.empty()) {

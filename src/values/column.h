@@ -107,6 +107,8 @@ class ColumnBuilder {
   void append(const Column& column, size_t row);
   void append(const Column& column, std::span<const size_t> rows);
 
+  /// Forgets all but the first rows.
+  void truncate(size_t rows);
   /// Hands over the rows, and starts again empty.
   Column finish();
 
