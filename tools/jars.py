@@ -25,6 +25,11 @@ def class_path(name: str) -> str:
                 raise RuntimeError(f"{name} needs Java 17 and Maven: install them")
             print(f"Fetching the jars of {name} into {folder}", file=sys.stderr)
             goal = ["dependency:copy-dependencies", f"-DoutputDirectory={folder}"]
-            subprocess.run(["mvn", "-q", "-B", "-f", pom, *goal], stdout=sys.stderr, check=True)
+            # The JDK that comes with Spark does not know this machine's certificates.
+            env = dict(os.environ)
+            if Path(env.get("JAVA_HOME", "/")).is_relative_to(cache):
+                del env["JAVA_HOME"]
+            command = ["mvn", "-q", "-B", "-f", str(pom), *goal]
+            subprocess.run(command, env=env, stdout=sys.stderr, check=True)
             (folder / ".complete").touch()
     return f"{folder}/*"
